@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(hindsight VERSION 0.1.0 LANGUAGES CXX)
+
+option(HINDSIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HINDSIGHT_BENCHMARKS "Build the benchmarks" OFF)
+option(HINDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(common)
+
+add_subdirectory(hierq)
+
+add_subdirectory(hac)
+
+add_subdirectory(app)
+
+if(HINDSIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(HINDSIGHT_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

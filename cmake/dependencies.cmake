@@ -1,0 +1,8 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 2.1 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

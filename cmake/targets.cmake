@@ -1,0 +1,23 @@
+# The language standard and warnings of every target of ours.
+function(hindsight_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  # Without contraction, arithmetic outside the kernels rounds alike on every processor.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
+    -Wno-missing-field-initializers $<$<BOOL:${HINDSIGHT_WERROR}>:-Werror>)
+endfunction()
+
+# The library of the current top-level folder, as hindsight::<name>. Its headers are reached as
+# <hindsight/<name>/...> through a link that only its dependents see, so an include that runs the
+# wrong way does not compile.
+function(hindsight_library name)
+  set(target hindsight_${name})
+  add_library(${target} STATIC ${ARGN})
+  add_library(hindsight::${name} ALIAS ${target})
+  hindsight_configure(${target})
+  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_root}/hindsight)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/hindsight/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${include_root}>)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
+endfunction()

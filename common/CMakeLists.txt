@@ -1,0 +1,5 @@
+hindsight_library(common
+  parallel.cpp
+  random.cpp
+)
+target_link_libraries(hindsight_common PRIVATE TBB::tbb)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+namespace hindsight {
+
+// The cores that this process may use.
+int available_cores();
+
+// A team of at most `threads` threads, the caller's included. Work is split by the caller into
+// pieces that do not depend on the team's size, so results do not either.
+class Workers {
+ public:
+  explicit Workers(int threads);
+  Workers(Workers&&) noexcept;
+  Workers& operator=(Workers&&) noexcept;
+  ~Workers();
+
+  int threads() const { return threads_; }
+
+  // Calls body(0) ... body(count - 1) and waits for them. Calls may nest: idle threads take over
+  // inner pieces. An exception from a piece is rethrown here.
+  template <class Body>
+  void for_each(int count, const Body& body) {
+    if (threads_ == 1 || count == 1) {
+      for (int index = 0; index < count; ++index) body(index);
+      return;
+    }
+    spread(count, &body,
+           [](const void* erased, int index) { (*static_cast<const Body*>(erased))(index); });
+  }
+
+ private:
+  struct Arena;
+
+  void spread(int count, const void* body, void (*call)(const void*, int));
+
+  int threads_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace hindsight

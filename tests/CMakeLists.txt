@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# hindsight_test(<name> <sources>... LIBRARIES <targets>...)
+function(hindsight_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" LIBRARIES)
+  add_executable(${name} ${test_UNPARSED_ARGUMENTS})
+  hindsight_configure(${name})
+  # The libraries do the work; unoptimised tests compile several times faster.
+  target_compile_options(${name} PRIVATE -O0)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${test_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+add_subdirectory(common)
+
+add_subdirectory(hierq)
+
+add_subdirectory(hac)
+
+add_subdirectory(app)
