@@ -1,0 +1,54 @@
+#include <cmath>
+
+#include <hindsight/common/archive.h>
+#include <hindsight/hac/nn/adam.h>
+#include <hindsight/hac/nn/kernels.h>
+
+namespace hindsight::nn {
+namespace {
+
+// Shards that are written by different threads share no cache line.
+std::size_t whole_lines(std::size_t floats) {
+  constexpr std::size_t kLine = kCacheLine / sizeof(float);
+  return (floats + kLine - 1) / kLine * kLine;
+}
+
+}  // namespace
+
+Adam::Adam(const Mlp& network, float rate, int shards)
+    : rate_(rate),
+      shards_(shards),
+      stride_(whole_lines(network.parameters().size())),
+      gradients_(shards * stride_),
+      mean_(network.parameters().size()),
+      variance_(network.parameters().size()) {}
+
+void Adam::step(Mlp& network, Mlp* target, float tau) {
+  beta1_power_ *= kBeta1;
+  beta2_power_ *= kBeta2;
+  const double correction = std::sqrt(1 - beta2_power_);
+  kernels().adam({.parameters = network.parameters_.data(),
+                  .mean = mean_.data(),
+                  .variance = variance_.data(),
+                  .gradients = gradients_.data(),
+                  .shards = shards_,
+                  .shard_stride = static_cast<std::ptrdiff_t>(stride_),
+                  .count = std::ssize(mean_),
+                  .beta1 = static_cast<float>(kBeta1),
+                  .beta2 = static_cast<float>(kBeta2),
+                  .rate = static_cast<float>(rate_ * correction / (1 - beta1_power_)),
+                  .epsilon = static_cast<float>(kEpsilon * correction),
+                  .target = target != nullptr ? target->parameters_.data() : nullptr,
+                  .tau = tau});
+  network.refresh_transposed();
+  if (target != nullptr) target->refresh_transposed();
+}
+
+void Adam::serialize(const Archive& archive) {
+  archive.array("mean", std::span(mean_));
+  archive.array("variance", std::span(variance_));
+  archive.value("beta1_power", beta1_power_);
+  archive.value("beta2_power", beta2_power_);
+}
+
+}  // namespace hindsight::nn
