@@ -1,0 +1,1 @@
+hindsight_test(map_test map_test.cpp LIBRARIES hindsight::common)

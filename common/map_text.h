@@ -1,0 +1,30 @@
+#pragma once
+
+// What the readers of maps and scenarios share.
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hindsight::map_text {
+
+inline constexpr std::size_t kMaxBytes = 16 << 20;
+inline constexpr std::size_t kMaxLines = 1'000'000;
+
+// The bytes of a file or pipe of at most kMaxBytes. Errors do not name the file.
+std::string read(const std::filesystem::path& path);
+
+// Lines of UTF-8, without a byte-order mark or line ends, and with plain spaces for no-break ones.
+std::vector<std::string> lines(std::string_view bytes);
+
+std::string_view trim(std::string_view text, std::string_view padding = " \t");
+
+// The runs of characters between any of `separators`.
+std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
+
+// The start of `text` in quotes, safe to print on a terminal.
+std::string excerpt(std::string_view text);
+
+}  // namespace hindsight::map_text
