@@ -71,8 +71,8 @@ ActorCritic::Statistics ActorCritic::update(Workers& workers) {
       const nn::FlushDenormals flush;
       (this->*find_gradient)(shards_[index], trained.adam.gradient(index));
     });
-    const nn::FlushDenormals flush;
-    trained.step(settings_.tau);
+    trained.adam.step(trained.network, trained.target ? &*trained.target : nullptr, settings_.tau,
+                      &workers);
   };
   train(critic_, &ActorCritic::critic_gradient);
   train(actor_, &ActorCritic::actor_gradient);

@@ -70,7 +70,6 @@ class ActorCritic {
   struct Trained {
     Trained(nn::Mlp initial, float rate, const Settings& settings);
     const nn::Mlp& lagging() const { return target ? *target : network; }
-    void step(float tau) { adam.step(network, target ? &*target : nullptr, tau); }
     void serialize(const Archive& archive);
 
     nn::Mlp network;

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cmath>
 
 #include <hindsight/common/archive.h>
 #include <hindsight/hac/nn/adam.h>
+#include <hindsight/hac/nn/denormals.h>
 #include <hindsight/hac/nn/kernels.h>
 
 namespace hindsight::nn {
@@ -23,25 +25,39 @@ Adam::Adam(const Mlp& network, float rate, int shards)
       mean_(network.parameters().size()),
       variance_(network.parameters().size()) {}
 
-void Adam::step(Mlp& network, Mlp* target, float tau) {
+void Adam::step(Mlp& network, Mlp* target, float tau, Workers* workers) {
   beta1_power_ *= kBeta1;
   beta2_power_ *= kBeta2;
   const double correction = std::sqrt(1 - beta2_power_);
-  kernels().adam({.parameters = network.parameters_.data(),
-                  .mean = mean_.data(),
-                  .variance = variance_.data(),
-                  .gradients = gradients_.data(),
-                  .shards = shards_,
-                  .shard_stride = static_cast<std::ptrdiff_t>(stride_),
-                  .count = std::ssize(mean_),
-                  .beta1 = static_cast<float>(kBeta1),
-                  .beta2 = static_cast<float>(kBeta2),
-                  .rate = static_cast<float>(rate_ * correction / (1 - beta1_power_)),
-                  .epsilon = static_cast<float>(kEpsilon * correction),
-                  .target = target != nullptr ? target->parameters_.data() : nullptr,
-                  .tau = tau});
-  network.refresh_transposed();
-  if (target != nullptr) target->refresh_transposed();
+  const std::size_t count = mean_.size();
+  const int pieces = workers != nullptr ? std::min(workers->threads(), shards_) : 1;
+  // Pieces are whole cache lines, so the same elements fall in the kernel's scalar tail.
+  const std::size_t piece_size = whole_lines(count / pieces + 1);
+  const auto step_piece = [&](int piece) {
+    const std::size_t first = piece * piece_size;
+    if (first >= count) return;
+    const FlushDenormals flush;
+    kernels().adam({.parameters = &network.parameters_[first],
+                    .mean = &mean_[first],
+                    .variance = &variance_[first],
+                    .gradients = &gradients_[first],
+                    .shards = shards_,
+                    .shard_stride = static_cast<std::ptrdiff_t>(stride_),
+                    .count = static_cast<std::ptrdiff_t>(std::min(piece_size, count - first)),
+                    .beta1 = static_cast<float>(kBeta1),
+                    .beta2 = static_cast<float>(kBeta2),
+                    .rate = static_cast<float>(rate_ * correction / (1 - beta1_power_)),
+                    .epsilon = static_cast<float>(kEpsilon * correction),
+                    .target = target != nullptr ? &target->parameters_[first] : nullptr,
+                    .tau = tau});
+  };
+  if (pieces > 1) {
+    workers->for_each(pieces, step_piece);
+  } else {
+    step_piece(0);
+  }
+  network.refresh_last_weights();
+  if (target != nullptr) target->refresh_last_weights();
 }
 
 void Adam::serialize(const Archive& archive) {

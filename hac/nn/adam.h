@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include <hindsight/common/parallel.h>
 #include <hindsight/hac/nn/floats.h>
 #include <hindsight/hac/nn/mlp.h>
 
@@ -23,7 +24,8 @@ class Adam {
   std::span<float> gradient(int shard = 0) { return {&gradients_[shard * stride_], mean_.size()}; }
 
   // In the same pass, a `target` network moves by the share `tau` toward the new parameters.
-  void step(Mlp& network, Mlp* target = nullptr, float tau = 1);
+  // Workers share the pass, with the same result.
+  void step(Mlp& network, Mlp* target = nullptr, float tau = 1, Workers* workers = nullptr);
 
   void serialize(const Archive& archive);
 

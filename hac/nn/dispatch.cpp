@@ -5,14 +5,18 @@
 
 namespace hindsight::nn {
 
-extern const Kernels kBaselineKernels;
-extern const Kernels kAvx2Kernels;
+namespace baseline {
+extern const Kernels kKernels;
+}
+namespace avx2 {
+extern const Kernels kKernels;
+}
 
-const Kernels& baseline_kernels() { return kBaselineKernels; }
+const Kernels& baseline_kernels() { return baseline::kKernels; }
 
 const Kernels* avx2_kernels() {
 #ifdef HINDSIGHT_HAS_AVX2_KERNELS
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return &kAvx2Kernels;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return &avx2::kKernels;
 #endif
   return nullptr;
 }
@@ -20,8 +24,8 @@ const Kernels* avx2_kernels() {
 const Kernels& kernels() {
   static const Kernels& chosen = []() -> const Kernels& {
     const char* wanted = std::getenv("HINDSIGHT_KERNELS");
-    const bool baseline = wanted != nullptr && std::string_view(wanted) == kBaselineKernels.name;
-    return baseline || avx2_kernels() == nullptr ? kBaselineKernels : *avx2_kernels();
+    const bool forced = wanted != nullptr && std::string_view(wanted) == baseline::kKernels.name;
+    return forced || avx2_kernels() == nullptr ? baseline::kKernels : *avx2_kernels();
   }();
   return chosen;
 }

@@ -1,102 +1,44 @@
 // Built once for each instruction set. The linker keeps any one copy of an inline function, so
-// nothing here may be shared between the builds: our code has internal linkage, each build renames
-// Eigen's namespace, and no function of the standard library is called.
+// nothing here may be shared between the builds: each has its own namespace for our code and for
+// Eigen's, and calls no inline function of the standard library.
 
-#include <Eigen/Core>
-
+#include <hindsight/hac/nn/dense_product.h>
 #include <hindsight/hac/nn/kernels.h>
 
-#define UNROLLED _Pragma("GCC unroll 16")
+#ifdef __AVX2__
+#include <hindsight/hac/nn/sparse_product.h>
+#endif
 
-namespace hindsight::nn {
+namespace hindsight::nn::HINDSIGHT_BUILD {
 namespace {
 
-using namespace Eigen::internal;
-using Index = std::ptrdiff_t;
-using Packet = packet_traits<float>::type;
-
-template <class P>
-constexpr int kLanes = sizeof(P) / sizeof(float);
-
-// c = a b, where b (depth, width) and c (rows, width) are packed and `a` has any strides.
-struct Product {
-  const float* a;
-  Index a_row, a_step;
-  const float* b;
-  float* c;
-  Index rows, depth, width;
-  const float* extra;
-};
-
-enum class Finish { kPlain, kBiasRelu, kGate };
-
-template <Finish kFinish, int kRows, int kPackets, class P>
-EIGEN_ALWAYS_INLINE void tile(const Product& p, Index row, Index column) {
-  const P zero = pset1<P>(0.0f);
-  P sums[kRows][kPackets];
-  UNROLLED for (int j = 0; j < kPackets; ++j) {
-    P start = zero;
-    if constexpr (kFinish == Finish::kBiasRelu) start = ploadu<P>(p.extra + column + j * kLanes<P>);
-    UNROLLED for (int i = 0; i < kRows; ++i) sums[i][j] = start;
+template <Fuse kFuse, bool kTransposed = false>
+void multiply([[maybe_unused]] LayerShape s, const Product& p) {
+#ifdef __AVX2__
+  const bool whole_blocks = s.inputs % kBlock == 0 && s.outputs % kBlock == 0;
+  // Wide layers are packed first, which a few samples do not repay.
+  if (whole_blocks && (s.outputs == kBlock || s.batch >= 16)) {
+    return sparse_product<kFuse, kTransposed>(p);
   }
-  const float* a = p.a + row * p.a_row;
-  const float* b = p.b + column;
-  for (Index k = p.depth; k > 0; --k, a += p.a_step, b += p.width) {
-    UNROLLED for (int i = 0; i < kRows; ++i) {
-      const P factor = pset1<P>(a[i * p.a_row]);
-      UNROLLED for (int j = 0; j < kPackets; ++j) {
-        sums[i][j] = pmadd(factor, ploadu<P>(b + j * kLanes<P>), sums[i][j]);
-      }
-    }
-  }
-  UNROLLED for (int i = 0; i < kRows; ++i) {
-    UNROLLED for (int j = 0; j < kPackets; ++j) {
-      const Index at = (row + i) * p.width + column + j * kLanes<P>;
-      P value = sums[i][j];
-      if constexpr (kFinish == Finish::kBiasRelu) value = pmax(value, zero);
-      if constexpr (kFinish == Finish::kGate) {
-        value = pselect(pcmp_lt(zero, ploadu<P>(p.extra + at)), value, zero);
-      }
-      pstoreu(p.c + at, value);
-    }
-  }
-}
-
-template <Finish kFinish, int kRows, int kPackets>
-EIGEN_ALWAYS_INLINE void band(const Product& p, Index row) {
-  constexpr int kStep = kLanes<Packet>;
-  Index column = 0;
-  for (; column + kPackets * kStep <= p.width; column += kPackets * kStep) {
-    tile<kFinish, kRows, kPackets, Packet>(p, row, column);
-  }
-  for (; column + kStep <= p.width; column += kStep)
-    tile<kFinish, kRows, 1, Packet>(p, row, column);
-  for (; column < p.width; ++column) tile<kFinish, kRows, 1, float>(p, row, column);
-}
-
-template <Finish kFinish>
-void multiply(const Product p) {
-  Index row = 0;
-  for (; row + 6 <= p.rows; row += 6) band<kFinish, 6, 2>(p, row);
-  for (; row + 2 <= p.rows; row += 2) band<kFinish, 2, 4>(p, row);
-  if (row < p.rows) band<kFinish, 1, 8>(p, row);
+#endif
+  dense_product<kFuse>(p);
 }
 
 void relu_layer(LayerShape s, const float* x, const float* w, const float* bias, float* y) {
-  multiply<Finish::kBiasRelu>({x, s.inputs, 1, w, y, s.batch, s.inputs, s.outputs, bias});
+  multiply<Fuse::kBiasRelu>(s, {x, s.inputs, 1, w, y, s.batch, s.inputs, s.outputs, bias});
 }
 
 void gated_layer(LayerShape s, const float* x, const float* w, const float* gate, float* y) {
-  multiply<Finish::kGate>({x, s.inputs, 1, w, y, s.batch, s.inputs, s.outputs, gate});
+  multiply<Fuse::kGate>(s, {x, s.inputs, 1, w, y, s.batch, s.inputs, s.outputs, nullptr, gate});
 }
 
 void outer_sum(LayerShape s, const float* x, const float* y, float* w) {
-  multiply<Finish::kPlain>({x, 1, s.inputs, y, w, s.inputs, s.batch, s.outputs, nullptr});
+  multiply<Fuse::kNothing, true>(s, {x, 1, s.inputs, y, w, s.inputs, s.batch, s.outputs});
 }
 
 void sum_rows(int rows, int columns, const float* matrix, float* sums) {
   static constexpr float kOne = 1;
-  band<Finish::kPlain, 1, 8>({&kOne, 0, 0, matrix, sums, 1, rows, columns, nullptr}, 0);
+  band<Fuse::kNothing, 1, 8>({&kOne, 0, 0, matrix, sums, 1, rows, columns}, 0);
 }
 
 template <int kRows>
@@ -202,16 +144,16 @@ void adam(const AdamStep& step) {
 
 }  // namespace
 
-extern const Kernels HINDSIGHT_KERNELS_TABLE;
-constinit const Kernels HINDSIGHT_KERNELS_TABLE = {HINDSIGHT_KERNELS_NAME,
-                                                   relu_layer,
-                                                   narrow_layer,
-                                                   gated_layer,
-                                                   outer_sum,
-                                                   sum_rows,
-                                                   transpose,
-                                                   tanh,
-                                                   sigmoid,
-                                                   adam};
+extern const Kernels kKernels;
+constinit const Kernels kKernels = {HINDSIGHT_BUILD_NAME,
+                                    relu_layer,
+                                    narrow_layer,
+                                    gated_layer,
+                                    outer_sum,
+                                    sum_rows,
+                                    transpose,
+                                    tanh,
+                                    sigmoid,
+                                    adam};
 
-}  // namespace hindsight::nn
+}  // namespace hindsight::nn::HINDSIGHT_BUILD

@@ -28,7 +28,7 @@ Mlp::Mlp(std::vector<int> sizes, Random& random, float initial_output)
     offsets_.push_back(offsets_.back() + product(sizes_[layer] + 1, sizes_[layer + 1]));
   }
   parameters_.resize(offsets_.back());
-  transposed_.resize(offsets_.back());
+  last_weights_.resize(product(sizes_[layers() - 1], outputs()));
   for (int layer = 0; layer < layers(); ++layer) {
     const double bound = layer + 1 == layers() ? kLastLayerBound : 1 / std::sqrt(sizes_[layer]);
     for (std::size_t i = offsets_[layer]; i < offsets_[layer + 1]; ++i) {
@@ -36,20 +36,18 @@ Mlp::Mlp(std::vector<int> sizes, Random& random, float initial_output)
     }
   }
   std::fill(parameters_.end() - outputs(), parameters_.end(), initial_output);
-  refresh_transposed();
+  refresh_last_weights();
 }
 
 void Mlp::set_parameters(std::span<const float> parameters) {
   require(parameters.size() == parameters_.size(), "wrong number of parameters");
   std::copy(parameters.begin(), parameters.end(), parameters_.begin());
-  refresh_transposed();
+  refresh_last_weights();
 }
 
-void Mlp::refresh_transposed(int first_layer) {
-  for (int layer = first_layer; layer < layers(); ++layer) {
-    kernels().transpose(sizes_[layer], sizes_[layer + 1], weights(layer),
-                        &transposed_[offsets_[layer]]);
-  }
+void Mlp::refresh_last_weights() {
+  const int last = layers() - 1;
+  kernels().transpose(sizes_[last], outputs(), weights(last), last_weights_.data());
 }
 
 std::span<const float> Mlp::forward(std::span<const float> inputs, Workspace& workspace) const {
@@ -67,7 +65,7 @@ std::span<const float> Mlp::forward(std::span<const float> inputs, Workspace& wo
     if (layer + 1 < layers()) {
       run.relu_layer(shape, x, weights(layer), bias, y);
     } else {
-      run.narrow_layer(shape, x, transposed(layer), bias, y);
+      run.narrow_layer(shape, x, last_weights_.data(), bias, y);
     }
     x = y;
   }
@@ -76,9 +74,13 @@ std::span<const float> Mlp::forward(std::span<const float> inputs, Workspace& wo
 
 // From the gradient at a layer's linear output to that at the previous layer's.
 const float* Mlp::through_layer(int layer, const float* gradient, Workspace& workspace) const {
+  // Each thread transposes for itself, which costs less than fetching a shared copy from the
+  // cache of the core that made it.
+  float* transposed = workspace.transposed_.data();
+  kernels().transpose(sizes_[layer], sizes_[layer + 1], weights(layer), transposed);
   float* previous = workspace.gradients_[layer % 2].data();
-  kernels().gated_layer({workspace.batch_, sizes_[layer + 1], sizes_[layer]}, gradient,
-                        transposed(layer), workspace.outputs_[layer - 1].data(), previous);
+  kernels().gated_layer({workspace.batch_, sizes_[layer + 1], sizes_[layer]}, gradient, transposed,
+                        workspace.outputs_[layer - 1].data(), previous);
   return previous;
 }
 
@@ -99,8 +101,8 @@ void Mlp::backward(std::span<const float> output_gradient, Workspace& workspace,
       run.outer_sum({batch, inputs, outputs}, x, dy, dw);
     } else {
       // The outputs are too few to fill a vector, so the inputs do.
-      run.outer_sum({batch, outputs, inputs}, dy, x, workspace.last_gradient_.data());
-      run.transpose(outputs, inputs, workspace.last_gradient_.data(), dw);
+      run.outer_sum({batch, outputs, inputs}, dy, x, workspace.transposed_.data());
+      run.transpose(outputs, inputs, workspace.transposed_.data(), dw);
     }
     run.sum_rows(batch, outputs, dy, &gradient[bias_offset(layer)]);
     if (layer > 0) dy = through_layer(layer, dy, workspace);
@@ -129,7 +131,7 @@ void Mlp::serialize(const Archive& archive) {
                   {inputs, outputs});
     archive.array(name + ".bias", all.subspan(bias_offset(layer), outputs));
   }
-  if (archive.loading()) refresh_transposed();
+  if (archive.loading()) refresh_last_weights();
 }
 
 Workspace::Workspace(const Mlp& network, int capacity) : capacity_(capacity) {
@@ -140,7 +142,7 @@ Workspace::Workspace(const Mlp& network, int capacity) : capacity_(capacity) {
   }
   const int widest = *std::max_element(sizes.begin() + 1, sizes.end() - 1);
   for (Floats& gradient : gradients_) gradient.resize(product(widest, capacity));
-  last_gradient_.resize(product(sizes[sizes.size() - 2], sizes.back()));
+  transposed_.resize(product(widest, std::max(widest, sizes.back())));
 }
 
 }  // namespace hindsight::nn

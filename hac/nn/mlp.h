@@ -56,16 +56,15 @@ class Mlp {
   friend class Adam;
 
   const float* weights(int layer) const { return &parameters_[offsets_[layer]]; }
-  const float* transposed(int layer) const { return &transposed_[offsets_[layer]]; }
   std::size_t bias_offset(int layer) const { return offsets_[layer + 1] - sizes_[layer + 1]; }
 
-  void refresh_transposed(int first_layer = 1);
+  void refresh_last_weights();
   const float* through_layer(int layer, const float* gradient, Workspace& workspace) const;
 
   std::vector<int> sizes_;
   std::vector<std::size_t> offsets_;  // where each layer starts, and where the last ends
   Floats parameters_;
-  Floats transposed_;  // the weights as (outputs, inputs), at the same offsets
+  Floats last_weights_;  // a copy of the last layer's, as (outputs, inputs)
 };
 
 // The memory of one thread's passes through networks of one shape.
@@ -83,7 +82,7 @@ class Workspace {
   const float* inputs_ = nullptr;
   std::vector<Floats> outputs_;  // of each layer
   Floats gradients_[2];          // with respect to the outputs of even and odd layers
-  Floats last_gradient_;         // the last layer's, as (outputs, inputs)
+  Floats transposed_;            // one layer's weights or their gradient, as (outputs, inputs)
 };
 
 }  // namespace hindsight::nn

@@ -1,0 +1,117 @@
+#pragma once
+
+// Part of kernels.cpp, whose rules hold here. For AVX2 only.
+//
+// Behind a ReLU, half or more of the activations and of their gradients are zero. A product that
+// skips them adds the same terms in the same order as dense_product(), so it gives the same bits.
+// It needs a load for every FMA, and wins where under three quarters of `a` are nonzero.
+
+#include <cstdint>
+
+#include <immintrin.h>
+
+#include <hindsight/hac/nn/dense_product.h>
+
+namespace hindsight::nn::HINDSIGHT_BUILD {
+
+// A block of b is 64 by 64, which fits the first-level cache; a row of it fills eight registers.
+constexpr Index kBlock = 64;
+constexpr int kBlockPackets = kBlock / kLanes<Packet>;
+
+// Bit k is set where x[k] is not zero, or is NaN.
+EIGEN_ALWAYS_INLINE std::uint64_t nonzero_bits(const float* x) {
+  const auto test = [x](Index k) {
+    return _mm256_castps_si256(
+        _mm256_cmp_ps(_mm256_loadu_ps(x + k), _mm256_setzero_ps(), _CMP_NEQ_UQ));
+  };
+  const auto half = [&](Index k) -> std::uint64_t {
+    const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(test(k), test(k + 8)),
+                                             _mm256_packs_epi32(test(k + 16), test(k + 24)));
+    // Packing works within 128-bit lanes, and leaves groups of four out of order.
+    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    return static_cast<std::uint32_t>(
+        _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order)));
+  };
+  return half(0) | half(32) << 32;
+}
+
+// Swaps the off-diagonal quarters of ever smaller squares.
+inline void transpose_bits(std::uint64_t (&rows)[kBlock]) {
+  std::uint64_t low = 0xffffffff;
+  UNROLLED for (int side = kBlock / 2; side > 0; side /= 2, low ^= low << side) {
+    for (int first = 0; first < kBlock; first += 2 * side) {
+      for (int i = first; i < first + side; ++i) {
+        const std::uint64_t differ = ((rows[i] >> side) ^ rows[i + side]) & low;
+        rows[i] ^= differ << side;
+        rows[i + side] ^= differ;
+      }
+    }
+  }
+}
+
+EIGEN_ALWAYS_INLINE Index block_size(Index left) { return left < kBlock ? left : kBlock; }
+
+// Adds to c the terms from the block of b at (step, column), whose rows are `block`.
+template <Fuse kFuse, bool kTransposed>
+EIGEN_ALWAYS_INLINE void add_block(const Product& p, Index step, Index column, const float* block) {
+  const Index a_step = kTransposed ? p.a_step : 1;
+  const Index depth = block_size(p.depth - step);
+  const bool last = step + depth == p.depth;
+  for (Index first = 0; first < p.rows; first += kBlock) {
+    const Index rows = block_size(p.rows - first);
+    const float* a = p.a + first * p.a_row + step * a_step;
+    std::uint64_t nonzero[kBlock];
+    if constexpr (kTransposed) {
+      for (Index k = 0; k < kBlock; ++k) nonzero[k] = k < depth ? nonzero_bits(a + k * a_step) : 0;
+      transpose_bits(nonzero);
+    } else {
+      for (Index i = 0; i < rows; ++i) nonzero[i] = nonzero_bits(a + i * p.a_row);
+    }
+
+    for (Index i = 0; i < rows; ++i, a += p.a_row) {
+      const Index at = (first + i) * p.width + column;
+      Packet sums[kBlockPackets];
+      UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
+        const Index offset = j * kLanes<Packet>;
+        sums[j] = step == 0 ? start<kFuse, Packet>(p, column + offset)
+                            : ploadu<Packet>(p.c + at + offset);
+      }
+      for (std::uint64_t left = nonzero[i]; left != 0; left &= left - 1) {
+        const Index k = __builtin_ctzll(left);
+        const Packet factor = pset1<Packet>(a[k * a_step]);
+        const float* b = block + k * kBlock;
+        UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
+          sums[j] = pmadd(factor, ploadu<Packet>(b + j * kLanes<Packet>), sums[j]);
+        }
+      }
+      UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
+        const Index to = at + j * kLanes<Packet>;
+        pstoreu(p.c + to, last ? finish<kFuse>(p, to, sums[j]) : sums[j]);
+      }
+    }
+  }
+}
+
+// The width, and the side along which `a` is contiguous (its rows if kTransposed, else the depth),
+// must be multiples of kBlock.
+template <Fuse kFuse, bool kTransposed>
+void sparse_product(const Product p) {
+  alignas(64) float packed[kBlock * kBlock];
+  for (Index step = 0; step < p.depth; step += kBlock) {
+    for (Index column = 0; column < p.width; column += kBlock) {
+      const float* block = p.b + step * p.width + column;
+      if (p.width > kBlock) {
+        // Rows that lie far apart would crowd into a few sets of the cache.
+        for (Index k = 0; k < block_size(p.depth - step); ++k) {
+          UNROLLED for (Index j = 0; j < kBlock; j += kLanes<Packet>) {
+            pstore(packed + k * kBlock + j, ploadu<Packet>(block + k * p.width + j));
+          }
+        }
+        block = packed;
+      }
+      add_block<kFuse, kTransposed>(p, step, column, block);
+    }
+  }
+}
+
+}  // namespace hindsight::nn::HINDSIGHT_BUILD
