@@ -4,8 +4,17 @@ hindsight_library(common
   map_reader.cpp
   map_rows.cpp
   map_text.cpp
+  agent.cpp
+  archive.cpp
+  evaluation.cpp
+  file.cpp
+  option.cpp
+  options.cpp
   parallel.cpp
   random.cpp
   scenario.cpp
 )
 target_link_libraries(hindsight_common PRIVATE TBB::tbb)
+target_link_libraries(hindsight_common PRIVATE
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_include_directories(hindsight_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace hindsight {
+
+enum class Ending : std::int32_t {
+  kNone,        // the episode goes on
+  kSuccess,     // the task's goal is reached
+  kTimeLimit,   // cut off; the core also applies the task's step limit itself
+  kTerminated,  // over, away from the goal: a hole, a fall
+  kUnstable,    // the simulation broke down; nothing is learned from this step
+};
+
+struct EpisodeKey {
+  std::uint64_t seed;  // of all the episode's randomness
+  std::int64_t index;  // counts from 0 in a training run, and in each evaluation
+  bool training;
+};
+
+// The world that an agent acts in. A Vector that is passed in for writing may need resizing.
+template <class Point>
+class Environment {
+ public:
+  virtual ~Environment() = default;
+
+  virtual void reset(const EpisodeKey& episode, Point& state, Point& goal) = 0;
+  virtual Ending step(const Point& action, Point& state) = 0;
+
+  // The fewest steps that solve the episode just reset, where known. Only evaluation asks.
+  virtual std::optional<double> shortest_steps() const { return std::nullopt; }
+};
+
+// A limit or target that is never met. Options spell it "none".
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
+struct Target {
+  double success = 0.95;
+  double path_ratio = kNever;  // the most that steps ÷ shortest path may average
+};
+
+// How a task is run and judged, whatever its spaces.
+struct TaskTerms {
+  std::string name = "custom";
+  int step_limit = 0;
+
+  // Any number of copies can be made, and an episode's key and actions decide all that happens in
+  // it. Otherwise there is one lane, and training pauses only between episodes, so that
+  // make_environment may hand out views of a single instance.
+  bool repeatable = true;
+  // A step costs enough (tens of microseconds) to spread the lanes over threads.
+  bool costly = false;
+
+  Target target;
+  std::int64_t max_steps = 1'000'000;
+  int validation_episodes = 100;
+  std::int64_t validation_interval = 1000;
+};
+
+template <class Point>
+struct TaskOf : TaskTerms {
+  std::function<std::unique_ptr<Environment<Point>>()> make_environment;
+};
+
+}  // namespace hindsight
