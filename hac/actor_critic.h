@@ -53,6 +53,8 @@ class ActorCritic {
   const Settings& settings() const { return settings_; }
   const nn::Mlp& actor() const { return actor_.network; }
   const nn::Mlp& critic() const { return critic_.network; }
+  const nn::Adam& actor_adam() const { return actor_.adam; }
+  const nn::Adam& critic_adam() const { return critic_.adam; }
 
   // For the caller to fill before each update.
   Batch& batch() { return batch_; }

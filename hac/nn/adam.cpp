@@ -44,8 +44,8 @@ void Adam::step(Mlp& network, Mlp* target, float tau, Workers* workers) {
                     .shards = shards_,
                     .shard_stride = static_cast<std::ptrdiff_t>(stride_),
                     .count = static_cast<std::ptrdiff_t>(std::min(piece_size, count - first)),
-                    .beta1 = static_cast<float>(kBeta1),
-                    .beta2 = static_cast<float>(kBeta2),
+                    .mean_rate = static_cast<float>(1 - kBeta1),
+                    .variance_rate = static_cast<float>(1 - kBeta2),
                     .rate = static_cast<float>(rate_ * correction / (1 - beta1_power_)),
                     .epsilon = static_cast<float>(kEpsilon * correction),
                     .target = target != nullptr ? &target->parameters_[first] : nullptr,
@@ -58,6 +58,14 @@ void Adam::step(Mlp& network, Mlp* target, float tau, Workers* workers) {
   }
   network.refresh_last_weights();
   if (target != nullptr) target->refresh_last_weights();
+}
+
+std::vector<float> Adam::last_gradient() const {
+  std::vector<float> sum(mean_.size());
+  for (int shard = 0; shard < shards_; ++shard) {
+    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += gradients_[shard * stride_ + i];
+  }
+  return sum;
 }
 
 void Adam::serialize(const Archive& archive) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
+#include <vector>
 
 #include <hindsight/common/parallel.h>
 #include <hindsight/hac/nn/floats.h>
@@ -26,6 +26,9 @@ class Adam {
   // In the same pass, a `target` network moves by the share `tau` toward the new parameters.
   // Workers share the pass, with the same result.
   void step(Mlp& network, Mlp* target = nullptr, float tau = 1, Workers* workers = nullptr);
+
+  // The sum of the shards, as the last step took it.
+  std::vector<float> last_gradient() const;
 
   void serialize(const Archive& archive);
 

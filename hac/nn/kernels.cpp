@@ -125,8 +125,8 @@ EIGEN_ALWAYS_INLINE void adam_at(const AdamStep& s, Index i) {
   for (int shard = 1; shard < s.shards; ++shard) {
     gradient = padd(gradient, ploadu<P>(s.gradients + shard * s.shard_stride + i));
   }
-  const P mean = toward(ploadu<P>(s.mean + i), gradient, 1 - s.beta1);
-  const P variance = toward(ploadu<P>(s.variance + i), pmul(gradient, gradient), 1 - s.beta2);
+  const P mean = toward(ploadu<P>(s.mean + i), gradient, s.mean_rate);
+  const P variance = toward(ploadu<P>(s.variance + i), pmul(gradient, gradient), s.variance_rate);
   const P direction = pdiv(mean, padd(psqrt(variance), pset1<P>(s.epsilon)));
   const P parameter = pmadd(pset1<P>(-s.rate), direction, ploadu<P>(s.parameters + i));
   pstoreu(s.mean + i, mean);

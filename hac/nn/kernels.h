@@ -20,7 +20,7 @@ struct AdamStep {
   int shards;
   std::ptrdiff_t shard_stride;
   std::ptrdiff_t count;
-  float beta1, beta2;
+  float mean_rate, variance_rate;
   float rate, epsilon;  // with the bias corrections folded in
   float* target;        // null, or moved by `tau` toward the new parameters
   float tau;

@@ -54,6 +54,7 @@ std::span<const float> Mlp::forward(std::span<const float> inputs, Workspace& wo
   const int batch = static_cast<int>(inputs.size() / sizes_.front());
   require(inputs.size() == product(sizes_.front(), batch) && batch <= workspace.capacity_,
           "the inputs are not a batch that fits the workspace");
+  require(workspace.sizes_ == sizes_, "the workspace is for a network of other sizes");
   workspace.batch_ = batch;
   workspace.inputs_ = inputs.data();
   const Kernels& run = kernels();
@@ -134,15 +135,16 @@ void Mlp::serialize(const Archive& archive) {
   if (archive.loading()) refresh_last_weights();
 }
 
-Workspace::Workspace(const Mlp& network, int capacity) : capacity_(capacity) {
+Workspace::Workspace(const Mlp& network, int capacity)
+    : sizes_(network.sizes()), capacity_(capacity) {
   require(capacity > 0, "a workspace needs a positive capacity");
-  const std::vector<int>& sizes = network.sizes();
+
   for (int layer = 0; layer < network.layers(); ++layer) {
-    outputs_.emplace_back(product(sizes[layer + 1], capacity));
+    outputs_.emplace_back(product(sizes_[layer + 1], capacity));
   }
-  const int widest = *std::max_element(sizes.begin() + 1, sizes.end() - 1);
+  const int widest = *std::max_element(sizes_.begin() + 1, sizes_.end() - 1);
   for (Floats& gradient : gradients_) gradient.resize(product(widest, capacity));
-  transposed_.resize(product(widest, std::max(widest, sizes.back())));
+  transposed_.resize(product(widest, std::max(widest, sizes_.back())));
 }
 
 }  // namespace hindsight::nn

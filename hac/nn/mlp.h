@@ -77,6 +77,7 @@ class Workspace {
  private:
   friend class Mlp;
 
+  std::vector<int> sizes_;
   int capacity_;
   int batch_ = 0;
   const float* inputs_ = nullptr;

@@ -1,0 +1,140 @@
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include <Eigen/Core>
+#include <gtest/gtest.h>
+
+#include <hindsight/common/random.h>
+#include <hindsight/hac/nn/kernels.h>
+
+namespace hindsight::nn {
+namespace {
+
+using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+
+// Between them these take every tile and remainder, and the product that skips zeros with one
+// block and with several.
+constexpr LayerShape kShapes[] = {{1, 1, 1},   {9, 5, 3},    {13, 7, 91},  {23, 67, 45},
+                                  {1, 64, 64}, {70, 64, 64}, {3, 64, 128}, {67, 128, 192}};
+
+class KernelsTest : public testing::TestWithParam<const Kernels*> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == nullptr) GTEST_SKIP() << "this processor cannot run the build";
+  }
+
+  const Kernels& run() const { return *GetParam(); }
+
+  Matrix draw(int rows, int columns, double zero_share = 0) {
+    Matrix matrix(rows, columns);
+    for (int i = 0; i < rows * columns; ++i) {
+      matrix.data()[i] =
+          random_.chance(zero_share) ? 0 : static_cast<float>(random_.uniform(-1, 1));
+    }
+    return matrix;
+  }
+
+  // `kernel` writes into NaNs, with a row to spare that it must leave alone.
+  template <class Kernel>
+  static void expect_result(const Matrix& expected, const Kernel& kernel) {
+    Matrix result = Matrix::Constant(expected.rows() + 1, expected.cols(), kNan);
+    kernel(result.data());
+    for (Eigen::Index i = 0; i < result.size(); ++i) {
+      if (i < expected.size()) {
+        ASSERT_NEAR(result.data()[i], expected.data()[i], 2e-5) << "at " << i;
+      } else {
+        ASSERT_TRUE(std::isnan(result.data()[i])) << "wrote past the end";
+      }
+    }
+  }
+
+ private:
+  Random random_{1};
+};
+
+TEST_P(KernelsTest, LayersMatchEigen) {
+  for (const LayerShape s : kShapes) {
+    for (const double zero_share : {0.0, 0.6, 1.0}) {
+      SCOPED_TRACE(testing::Message() << s.batch << "x" << s.inputs << "x" << s.outputs << ", "
+                                      << zero_share << " zeros");
+      const Matrix x = draw(s.batch, s.inputs, zero_share);
+      const Matrix w = draw(s.inputs, s.outputs);
+      const Matrix bias = draw(1, s.outputs);
+      const Matrix y = draw(s.batch, s.outputs, 0.3);
+      const Matrix transposed = w.transpose();
+      const Matrix product = x.lazyProduct(w);
+      const Matrix biased = product + bias.replicate(s.batch, 1);
+
+      expect_result(biased.cwiseMax(0.0f),
+                    [&](float* out) { run().relu_layer(s, x.data(), w.data(), bias.data(), out); });
+      expect_result(biased, [&](float* out) {
+        run().narrow_layer(s, x.data(), transposed.data(), bias.data(), out);
+      });
+      expect_result(product, [&](float* out) {
+        run().narrow_layer(s, x.data(), transposed.data(), nullptr, out);
+      });
+      expect_result((y.array() > 0).select(product, 0),
+                    [&](float* out) { run().gated_layer(s, x.data(), w.data(), y.data(), out); });
+      expect_result(Matrix(x.transpose()).lazyProduct(y),
+                    [&](float* out) { run().outer_sum(s, x.data(), y.data(), out); });
+      expect_result(y.colwise().sum(),
+                    [&](float* out) { run().sum_rows(s.batch, s.outputs, y.data(), out); });
+      expect_result(transposed,
+                    [&](float* out) { run().transpose(s.inputs, s.outputs, w.data(), out); });
+    }
+  }
+}
+
+TEST_P(KernelsTest, ReluKeepsNan) {
+  for (const LayerShape s : kShapes) {
+    Matrix x = draw(s.batch, s.inputs, 0.6);
+    x(0, s.inputs - 1) = kNan;
+    Matrix y(s.batch, s.outputs);
+    run().relu_layer(s, x.data(), draw(s.inputs, s.outputs).data(), draw(1, s.outputs).data(),
+                     y.data());
+    for (int i = 0; i < y.size(); ++i) ASSERT_EQ(std::isnan(y.data()[i]), i < s.outputs);
+  }
+}
+
+TEST_P(KernelsTest, SquashingMatchesTheStandardLibraryAndStaysInRange) {
+  Matrix x = draw(1, 1003) * 12;
+  x(0) = 1e30f;
+  x(1) = -1e30f;
+  Matrix tanh = x;
+  Matrix sigmoid = x;
+  run().tanh(x.size(), tanh.data(), tanh.data());
+  run().sigmoid(x.size(), sigmoid.data(), sigmoid.data());
+  for (int i = 0; i < x.size(); ++i) {
+    ASSERT_NEAR(tanh(i), std::tanh(x(i)), 1e-6);
+    ASSERT_LE(std::abs(tanh(i)), 1);
+    const double expected = 1 / (1 + std::exp(-static_cast<double>(x(i))));
+    ASSERT_NEAR(sigmoid(i), expected, 1e-6 * expected + 1e-37);
+    ASSERT_TRUE(sigmoid(i) >= 0 && sigmoid(i) <= 1);
+  }
+}
+
+TEST_P(KernelsTest, SquashingKeepsNanAndIgnoresPosition) {
+  for (const auto squash : {run().tanh, run().sigmoid}) {
+    const Matrix x = draw(1, 37) * 3;
+    Matrix together = x;
+    squash(x.size(), x.data(), together.data());
+    float alone = 0;
+    for (int i = 0; i < x.size(); ++i) {
+      squash(1, &x(i), &alone);
+      ASSERT_EQ(alone, together(i));
+    }
+    squash(1, &kNan, &alone);
+    EXPECT_TRUE(std::isnan(alone));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Baseline, KernelsTest, testing::Values(&baseline_kernels()),
+                         [](const auto&) { return "Build"; });
+INSTANTIATE_TEST_SUITE_P(Avx2, KernelsTest, testing::Values(avx2_kernels()),
+                         [](const auto&) { return "Build"; });
+
+}  // namespace
+}  // namespace hindsight::nn
