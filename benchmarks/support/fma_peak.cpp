@@ -1,0 +1,66 @@
+#include "fma_peak.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace hindsight::bench {
+namespace {
+
+// Independent chains: more than latency times throughput, and few enough for 16 registers.
+constexpr int kChains = 12;
+constexpr int kRounds = 200'000;
+constexpr int kRuns = 500;
+
+// Volatile, so that the compiler can neither work out the chains, merge them, nor drop them.
+volatile float opaque = 0.5f;
+volatile float sink;
+
+template <class Vector>
+[[gnu::always_inline]] inline double run_chains() {
+  const Vector factor = Vector{} + opaque;
+  const Vector term = Vector{} + opaque;
+  Vector chains[kChains];
+#pragma GCC unroll 12
+  for (Vector& chain : chains) chain = Vector{} + opaque;
+  for (int round = 0; round < kRounds; ++round) {
+#pragma GCC unroll 12
+    for (Vector& chain : chains) chain = chain * factor + term;
+  }
+  Vector total{};
+#pragma GCC unroll 12
+  for (const Vector& chain : chains) total += chain;
+  constexpr int kLanes = sizeof(Vector) / sizeof(float);
+  for (int lane = 0; lane < kLanes; ++lane) sink = total[lane];
+  return 2.0 * kLanes * kChains * kRounds;
+}
+
+using Floats4 = float __attribute__((vector_size(16)));
+
+#ifdef __x86_64__
+using Floats8 = float __attribute__((vector_size(32)));
+[[gnu::target("avx2,fma")]] double run_avx2() { return run_chains<Floats8>(); }
+#endif
+
+// Returns the operations done.
+double run() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_avx2();
+#endif
+  return run_chains<Floats4>();
+}
+
+}  // namespace
+
+double fma_peak_gflops() {
+  using Clock = std::chrono::steady_clock;
+  double best = 0;
+  for (int attempt = 0; attempt < kRuns; ++attempt) {
+    const Clock::time_point start = Clock::now();
+    const double operations = run();
+    const std::chrono::duration<double, std::nano> elapsed = Clock::now() - start;
+    best = std::max(best, operations / elapsed.count());
+  }
+  return best;
+}
+
+}  // namespace hindsight::bench
