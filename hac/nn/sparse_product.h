@@ -4,7 +4,7 @@
 //
 // Behind a ReLU, half or more of the activations and of their gradients are zero. A product that
 // skips them adds the same terms in the same order as dense_product(), so it gives the same bits.
-// It needs a load for every FMA, and wins where under three quarters of `a` are nonzero.
+// It needs a load for every FMA, and wins where under four fifths of `a` are nonzero.
 
 #include <cstdint>
 
@@ -49,6 +49,15 @@ inline void transpose_bits(std::uint64_t (&rows)[kBlock]) {
   }
 }
 
+// By way of an integer register, which leaves the two vector loads of a cycle to b. The empty
+// statement stops the compiler from folding this back into one.
+EIGEN_ALWAYS_INLINE Packet broadcast(const float* value) {
+  int word = 0;
+  __builtin_memcpy(&word, value, sizeof(word));
+  asm("" : "+r"(word));
+  return _mm256_castsi256_ps(_mm256_set1_epi32(word));
+}
+
 EIGEN_ALWAYS_INLINE Index block_size(Index left) { return left < kBlock ? left : kBlock; }
 
 // Adds to c the terms from the block of b at (step, column), whose rows are `block`.
@@ -78,7 +87,7 @@ EIGEN_ALWAYS_INLINE void add_block(const Product& p, Index step, Index column, c
       }
       for (std::uint64_t left = nonzero[i]; left != 0; left &= left - 1) {
         const Index k = __builtin_ctzll(left);
-        const Packet factor = pset1<Packet>(a[k * a_step]);
+        const Packet factor = broadcast(a + k * a_step);
         const float* b = block + k * kBlock;
         UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
           sums[j] = pmadd(factor, ploadu<Packet>(b + j * kLanes<Packet>), sums[j]);
