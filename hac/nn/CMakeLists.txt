@@ -7,15 +7,19 @@ function(hindsight_kernels name)
   hindsight_configure(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/include/hac)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen)
-  target_compile_definitions(${target} PRIVATE Eigen=hindsight_eigen_${name}
+  # Eigen's fast square root starts from an estimate that differs between makes of processor.
+  target_compile_definitions(${target} PRIVATE EIGEN_FAST_MATH=0 Eigen=hindsight_eigen_${name}
     HINDSIGHT_BUILD=${name} HINDSIGHT_BUILD_NAME="${name}")
   # Optimised in every build type, or inline functions would be emitted for the linker to share.
   target_compile_options(${target} PRIVATE -O2 -Wno-ignored-attributes ${ARGN})
   target_sources(hindsight_hac PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-hindsight_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  hindsight_kernels(avx2 -mavx2 -mfma)
+  # Each build keeps to its instruction set under a user's -march=native.
+  hindsight_kernels(baseline -mno-sse3)
+  hindsight_kernels(avx2 -mavx2 -mfma -mno-avx512f)
   target_compile_definitions(hindsight_hac PRIVATE HINDSIGHT_HAS_AVX2_KERNELS)
+else()
+  hindsight_kernels(baseline)
 endif()

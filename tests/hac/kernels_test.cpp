@@ -1,6 +1,5 @@
 #include <cmath>
 #include <limits>
-#include <string>
 
 #include <Eigen/Core>
 #include <gtest/gtest.h>
@@ -128,6 +127,26 @@ TEST_P(KernelsTest, SquashingKeepsNanAndIgnoresPosition) {
     }
     squash(1, &kNan, &alone);
     EXPECT_TRUE(std::isnan(alone));
+  }
+}
+
+// An estimated root would make the bits depend on the make of the processor.
+TEST_P(KernelsTest, AdamTakesExactRoots) {
+  const Matrix gradient = draw(1, 203);
+  Matrix parameters = Matrix::Zero(1, gradient.size());
+  Matrix mean = parameters;
+  Matrix variance = parameters;
+  run().adam({.parameters = parameters.data(),
+              .mean = mean.data(),
+              .variance = variance.data(),
+              .gradients = gradient.data(),
+              .shards = 1,
+              .count = gradient.size(),
+              .mean_rate = 1,
+              .variance_rate = 0.5f,
+              .rate = 1});
+  for (int i = 0; i < gradient.size(); ++i) {
+    ASSERT_EQ(parameters(i), -gradient(i) / std::sqrt(gradient(i) * gradient(i) / 2));
   }
 }
 
