@@ -37,7 +37,6 @@ def adam(state: Tree, gradient: Tree, step: jax.Array) -> Tree:
     return parameters, mean, variance
 
 
-@jax.jit
 def train(state: Tree, batches: Tree, steps: jax.Array) -> Tree:
     def one_update(state: Tree, step: jax.Array) -> Tree:
         actor, critic = state
@@ -66,9 +65,10 @@ def update(
     state = jax.device_put((with_moments(actor), with_moments(critic)))
     batches = jax.device_put(problem.batches(inputs, actions, batch))
     steps = jnp.arange(updates)
+    compiled = jax.jit(train)
 
     def work() -> float:
-        _, losses = jax.block_until_ready(train(state, batches, steps))
+        _, losses = jax.block_until_ready(compiled(state, batches, steps))
         return float(np.asarray(losses)[-1])
 
     return {"microseconds": problem.microseconds(lambda: work, updates), "critic_loss": work()}
