@@ -22,7 +22,8 @@ enum class Purpose : std::uint64_t {
 // standard library's differ between implementations. Trivially copyable, so it saves as it is.
 class Random {
  public:
-  explicit Random(std::uint64_t seed = 0) : state_(seed) {}
+  Random() = default;
+  explicit Random(std::uint64_t seed) : state_(seed) {}
 
   // An independent stream; `index` is a lane, a level or an episode.
   Random(std::uint64_t seed, Purpose purpose, std::uint64_t index = 0)
@@ -53,7 +54,7 @@ class Random {
     return z ^ (z >> 31);
   }
 
-  std::uint64_t state_;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace hindsight

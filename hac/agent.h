@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <hindsight/common/agent.h>
+#include <hindsight/hac/policy.h>
+#include <hindsight/hac/settings.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// Hierarchical Actor-Critic, for continuous tasks:
+//
+//   hac::Agent agent(hac::mountain_car(), {.levels = 3, .seed = 7});
+//   const Summary summary = agent.train();
+class Agent final : public hindsight::Agent {
+ public:
+  // Without `settings`, those of the options' preset.
+  explicit Agent(Task task, const Options& options = {},
+                 const std::optional<Settings>& settings = {});
+  ~Agent() override;
+
+  // With all that was measured or derived filled in.
+  const Task& task() const;
+  const Settings& settings() const;
+  const Space& space() const;
+
+  // A copy of the actors as they are now.
+  Policy policy() const;
+
+ private:
+  struct Parts;
+
+  Engine& engine() override;
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hindsight::hac

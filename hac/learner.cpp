@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <hindsight/common/error.h>
+#include <hindsight/hac/learner.h>
+#include <hindsight/hac/nn/activations.h>
+
+namespace hindsight::hac {
+namespace {
+
+// Updates wait until this many are due, so that threads meet seldom and weights stay in cache.
+constexpr double kUpdatesInRound = 8;
+
+ActorCritic::Settings network_settings(const Plan& plan, int level) {
+  const Settings& settings = plan.settings;
+  const LevelSpace& space = plan.space.levels[level];
+  return {.input_size = space.input_size(),
+          .action_size = space.choice_size(),
+          .hidden_width = settings.hidden_width,
+          .hidden_depth = settings.hidden_depth,
+          .batch_size = settings.batch_size,
+          .shards = settings.shards,
+          .actor_rate = static_cast<float>(settings.actor_rate),
+          .critic_rate = static_cast<float>(settings.critic_rate),
+          .lowest_value = space.valuation.lowest,
+          .bounded_q = settings.sigmoid_q,
+          .tau = static_cast<float>(settings.tau),
+          .action_penalty = static_cast<float>(settings.action_penalty)};
+}
+
+}  // namespace
+
+Learner::Learner(Workers& workers, Plan plan) : workers_(&workers), plan_(std::move(plan)) {
+  const int lanes = *plan_.options.lanes;
+  for (int lane = 0; lane < lanes; ++lane) {
+    replays_.emplace_back(space(), plan_.options.rules(), plan_.settings.replay_steps / lanes);
+  }
+  for (int level = 0; level < hierarchy().levels; ++level) {
+    Random random(plan_.options.seed, Purpose::kWeights, level);
+    ActorCritic networks(network_settings(plan_, level), random);
+    ActorRunner runner(space(), level, networks.actor());
+    levels_.push_back({std::move(networks), std::move(runner), Sampler(plan_, level)});
+  }
+}
+
+void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
+  levels_[level].runner.act(space(), levels_[level].networks.actor(), decisions,
+                            [&](const Decision<Vector>& decision, std::span<float> output) {
+                              if (decision.noise) explore(level, *decision.noise, output);
+                            });
+}
+
+void Learner::explore(int level, Random& random, std::span<float> output) const {
+  const Settings& settings = plan_.settings;
+  const bool uniform = random.chance(*settings.random_actions);
+  const double deviation = level == 0 ? *settings.action_noise : *settings.subgoal_noise;
+  for (float& value : output) {
+    value = uniform ? random.uniform(-1, 1)
+                    : std::clamp(value + deviation * random.normal(), -1.0, 1.0);
+  }
+}
+
+void Learner::record(int lane, const Record<Vector>& record) {
+  if (record.level == 0) {
+    check_point("environment's state", record.next_state, space().state_size());
+    check_point("environment's goal", record.goal, space().levels[0].goal.size());
+    schedule(plan_.settings.updates_per_step);
+  }
+  replays_[lane].add(record);
+}
+
+void Learner::end_episode(int lane, const Trail<Vector>& /*trail*/, Ending /*ending*/) {
+  replays_[lane].end_episode();
+  schedule(plan_.settings.updates_per_episode);
+}
+
+void Learner::schedule(double top_updates) {
+  for (Level& level : levels_) {
+    level.updates_due +=
+        top_updates * (&level == &levels_.back() ? 1 : plan_.settings.lower_updates);
+  }
+}
+
+void Learner::learn() {
+  if (levels_.back().updates_due < kUpdatesInRound) return;
+  // The top level has the most to do, so it starts first.
+  workers_->for_each(hierarchy().levels, [this](int index) { update(hierarchy().top() - index); });
+}
+
+void Learner::update(int index) {
+  Level& level = levels_[index];
+  for (; level.updates_due >= 1; level.updates_due -= 1) {
+    if (!level.sampler.ready(replays_)) continue;
+    level.sampler.fill(replays_, level.networks.batch());
+    const ActorCritic::Statistics statistics = level.networks.update(*workers_);
+    if (!std::isfinite(statistics.critic_loss + statistics.actor_loss)) {
+      throw DivergenceError(
+          fmt::format("level {} diverged: its loss is no longer finite. Try a lower actor_rate and "
+                      "critic_rate, and check that the task's states stay within their bounds",
+                      index));
+    }
+    Totals& totals = level.totals;
+    totals.updates += 1;
+    totals.critic_loss += statistics.critic_loss;
+    totals.actor_loss += statistics.actor_loss;
+    totals.lowest_q = std::min<double>(totals.lowest_q, statistics.min_q);
+    totals.highest_q = std::max<double>(totals.highest_q, statistics.max_q);
+  }
+}
+
+void Learner::take_progress(int level, LevelProgress& progress) {
+  const Totals totals = std::exchange(levels_[level].totals, {});
+  if (totals.updates == 0) return;
+  progress.lowest_q = totals.lowest_q;
+  progress.highest_q = totals.highest_q;
+  progress.critic_loss = totals.critic_loss / totals.updates;
+  progress.actor_loss = totals.actor_loss / totals.updates;
+}
+
+float Learner::value(const Vector& state, const Vector& goal) {
+  check_point("state", state, space().state_size());
+  check_point("goal", goal, space().goal_size());
+  const int top = hierarchy().top();
+  Vector choice;
+  const Decision<Vector> decision{&state, &goal, &choice};
+  act(top, std::span(&decision, 1));
+  Vector input(space().levels[top].input_size());
+  Vector output(choice.size());
+  space().encode(top, state, goal, input);
+  space().to_output(top, state, choice, output);
+  float q = 0;
+  levels_[top].networks.value(input, output, std::span(&q, 1));
+  return q;
+}
+
+Policy Learner::policy() const {
+  std::vector<nn::Mlp> actors;
+  actors.reserve(levels_.size());
+  for (const Level& level : levels_) actors.push_back(level.networks.actor());
+  return {space(), std::move(actors)};
+}
+
+void Learner::serialize(const Archive& archive) {
+  // The networks were trained on these scales, whatever measuring the task gives now.
+  Space stored = space();
+  stored.serialize(archive.group("space"));
+  for (int index = 0; index < hierarchy().levels; ++index) {
+    const LevelSpace& ours = space().levels[index];
+    if (stored.hierarchy.levels != hierarchy().levels ||
+        stored.state_size() != space().state_size() ||
+        stored.levels[index].input_size() != ours.input_size() ||
+        stored.levels[index].choice_size() != ours.choice_size()) {
+      archive.refuse("it was trained on a task with other sizes");
+    }
+  }
+  if (archive.loading()) plan_.space = std::move(stored);
+
+  for (int lane = 0; lane < std::ssize(replays_); ++lane) {
+    replays_[lane].serialize(archive.group("replay", lane));
+  }
+  for (int index = 0; index < hierarchy().levels; ++index) {
+    Level& level = levels_[index];
+    const Archive group = archive.group("level", index);
+    level.networks.serialize(group);
+    level.sampler.serialize(group);
+    group.value("updates_due", level.updates_due);
+    group.value("totals", level.totals);
+  }
+}
+
+}  // namespace hindsight::hac

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <hindsight/common/options.h>
+#include <hindsight/hac/settings.h>
+#include <hindsight/hac/space.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// Everything that follows from a measured task and the options given: nothing is left empty.
+struct Plan {
+  Options options;
+  Settings settings;
+  Space space;
+};
+
+Plan make_plan(const Task& task, const Options& options, const Settings& settings);
+
+}  // namespace hindsight::hac

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <hindsight/common/controller.h>
+#include <hindsight/common/evaluation.h>
+#include <hindsight/hac/actor_runner.h>
+#include <hindsight/hac/space.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// The actors of a trained agent: all that acting needs, and no environment. One policy serves one
+// thread; copy it for another.
+class Policy {
+ public:
+  using Space = hac::Space;
+
+  // A policy file's "learner" text.
+  static constexpr std::string_view kLearner = "hac";
+
+  Policy(Space space, std::vector<nn::Mlp> actors);
+
+  static Policy load(const std::filesystem::path& path);
+  void save(const std::filesystem::path& path);
+
+  // Call at the start of each episode.
+  void reset() { controller_.reset(); }
+
+  // One call for each step of the world. It allocates nothing, and the result is valid until the
+  // next. A state or goal of the wrong size, or not finite, is an InputError.
+  std::span<const float> act(std::span<const float> state, std::span<const float> goal);
+
+  // What `level` is pursuing since the last act().
+  std::span<const float> goal(int level) const { return controller_.goal(level); }
+
+  // Noise-free episodes of a task with this policy's sizes.
+  Evaluation evaluate(const Task& task, const EvaluationRequest& request = {}, int threads = 1);
+
+  // For the core.
+  const Space& space() const { return space_; }
+  const Hierarchy& hierarchy() const { return space_.hierarchy; }
+  Valuation valuation(int level) const { return space_.levels[level].valuation; }
+  void act(int level, std::span<const Decision<Vector>> decisions);
+
+ private:
+  Space space_;
+  std::vector<nn::Mlp> actors_;
+  std::vector<ActorRunner> runners_;
+  Controller<Space> controller_;
+  Vector state_;
+  Vector goal_;
+};
+
+}  // namespace hindsight::hac

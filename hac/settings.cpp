@@ -1,0 +1,68 @@
+#include <hindsight/hac/settings.h>
+
+namespace hindsight::hac {
+
+Settings Settings::of(Preset preset) {
+  if (preset == Preset::kFast) return {};
+  return {.hidden_width = 64,
+          .hidden_depth = 3,
+          .batch_size = 1024,
+          .actor_rate = 1e-3,
+          .critic_rate = 1e-3,
+          .gamma = 0.98,
+          .tau = 1,
+          .action_penalty = 0,
+          .sigmoid_q = true,
+          .updates_per_step = 0,
+          .lower_updates = 1,
+          .updates_per_episode = 40,
+          .hindsight_share = 0.75,
+          .window_share = 0,
+          .penalty_weight = 0.25,
+          .scaled_inputs = false,
+          .relative_subgoals = false};
+}
+
+void Settings::declare(OptionTable& table) {
+  const Range share = Range::closed(0, 1);
+  const Range rate = Range::above(0, 1);
+  table.add("hidden_width", hidden_width, Range::closed(1, 1024), "Units in each hidden layer");
+  table.add("hidden_depth", hidden_depth, Range::closed(1, 8), "Hidden layers of each network");
+  table.add("batch_size", batch_size, Range::closed(1, 8192), "Transitions in an update");
+  table.add("shards", shards, Range::closed(1, 64),
+            "Pieces of a batch that threads may take; more suit more cores and larger batches");
+  table.add("actor_rate", actor_rate, rate, "Adam's step size for the actors");
+  table.add("critic_rate", critic_rate, rate, "Adam's step size for the critics");
+  table.add("gamma", gamma, rate, "Discount for each attempt");
+  table.add("tau", tau, rate, "Rate of the target networks; at 1 there are none");
+  table.add("action_penalty", action_penalty, Range::closed(0, 100),
+            "Penalty on the actor's squared output before tanh");
+  table.add("sigmoid_q", sigmoid_q, "Bound Q by a sigmoid, as well as by clipping its targets");
+  table.add("updates_per_step", updates_per_step, Range::closed(0, 100),
+            "Updates of the top level for each primitive step");
+  table.add("updates_per_episode", updates_per_episode, Range::closed(0, 10'000),
+            "Updates of the top level after each episode");
+  table.add("lower_updates", lower_updates, Range::above(0, 100),
+            "Updates of each lower level for one of the top level");
+  table.add("replay_steps", replay_steps, Range::closed(1024, 1 << 26),
+            "The most primitive steps that replay holds");
+  table.add("hindsight_share", hindsight_share, share,
+            "Share of transitions that are replayed with a hindsight goal");
+  table.add("window_share", window_share, share,
+            "Share of hindsight actions cut from any stretch of steps, not only whole attempts");
+  table.add("penalty_weight", penalty_weight, Range::closed(0, 100),
+            "How often a penalty is replayed, against 1 for an attempt");
+  table.add("scaled_inputs", scaled_inputs,
+            "Scale the networks' inputs, and add the way from the state to the goal");
+  table.add("relative_subgoals", relative_subgoals,
+            "Propose subgoals as offsets, bounded by what the level below can reach");
+  table.add("top_horizon", top_horizon, Range::closed(1, kMaxStepLimit),
+            "Attempts in a segment of the top level");
+  table.add("action_noise", action_noise, Range::closed(0, 10),
+            "Deviation of the noise on actions, as a share of half their range");
+  table.add("subgoal_noise", subgoal_noise, Range::closed(0, 10), "The same for subgoals");
+  table.add("random_actions", random_actions, share,
+            "Share of noisy choices that are uniform over their range");
+}
+
+}  // namespace hindsight::hac

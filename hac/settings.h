@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <hindsight/common/options.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// HAC's own options. The defaults are the `fast` preset; what is empty is derived from the task.
+struct Settings {
+  int hidden_width = 64;
+  int hidden_depth = 3;
+  int batch_size = 128;
+  int shards = 2;
+  double actor_rate = 1e-3;
+  double critic_rate = 1e-3;
+  std::optional<double> gamma;
+  double tau = 0.05;
+  double action_penalty = 0.01;
+  bool sigmoid_q = false;
+
+  double updates_per_step = 0.1;
+  double lower_updates = 0.5;
+  int updates_per_episode = 0;
+  int replay_steps = 1 << 19;
+  double hindsight_share = 0.75;
+  double window_share = 0.75;
+  double penalty_weight = 0.25;
+
+  bool scaled_inputs = true;
+  bool relative_subgoals = true;
+  std::optional<int> top_horizon;
+
+  std::optional<double> action_noise;
+  std::optional<double> subgoal_noise;
+  std::optional<double> random_actions;
+
+  static Settings of(Preset preset);
+
+  void declare(OptionTable& table);
+};
+
+}  // namespace hindsight::hac

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <cstdint>
+
+#include <hindsight/hac/space.h>
+
+namespace hindsight::hac {
+
+void Space::encode(int level, std::span<const float> state, std::span<const float> goal,
+                   std::span<float> input) const {
+  const LevelSpace& space = levels[level];
+  float* out = input.data();
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    *out++ = (state[i] - space.state_centre[i]) * space.state_scale[i];
+  }
+  const int size = space.goal.size();
+  for (int i = 0; i < size; ++i) {
+    const Coordinate& coordinate = space.goal.coordinates[i];
+    out[i] = coordinate.difference(goal[i], space.goal_centre[i]) * space.goal_scale[i];
+    out[size + i] = coordinate.difference(goal[i], coordinate.of(state)) * space.offset_scale[i];
+  }
+}
+
+void Space::to_choice(int level, std::span<const float> state, std::span<const float> output,
+                      std::span<float> choice) const {
+  const LevelSpace& space = levels[level];
+  for (int i = 0; i < space.choice_size(); ++i) {
+    choice[i] = space.choice_centre[i] + space.choice_radius[i] * output[i];
+    if (space.relative) choice[i] += levels[level - 1].goal.coordinates[i].of(state);
+  }
+}
+
+bool Space::to_output(int level, std::span<const float> state, std::span<const float> choice,
+                      std::span<float> output) const {
+  const LevelSpace& space = levels[level];
+  bool inside = true;
+  for (int i = 0; i < space.choice_size(); ++i) {
+    float offset = choice[i] - space.choice_centre[i];
+    if (space.relative) {
+      const Coordinate& coordinate = levels[level - 1].goal.coordinates[i];
+      offset = coordinate.difference(offset, coordinate.of(state));
+    }
+    const float share = offset / space.choice_radius[i];
+    output[i] = std::clamp(share, -1.0F, 1.0F);
+    inside = inside && output[i] == share;
+  }
+  return inside;
+}
+
+void Space::serialize(const Archive& archive) {
+  archive.value("levels", hierarchy.levels);
+  archive.value("horizon", hierarchy.horizon);
+  archive.value("top_horizon", hierarchy.top_horizon);
+  if (hierarchy.levels < 1 || hierarchy.levels > kMaxLevels || hierarchy.horizon < 1 ||
+      hierarchy.top_horizon < 1) {
+    archive.refuse("its levels or horizon are out of range");
+  }
+  levels.resize(hierarchy.levels);
+  for (int level = 0; level < hierarchy.levels; ++level) {
+    LevelSpace& space = levels[level];
+    const Archive group = archive.group("level", level);
+    const auto sized = [&](std::string_view name, Vector& values, int size) {
+      group.vector(name, values);
+      if (size < 1 || std::ssize(values) != size) group.refuse("its sizes disagree");
+    };
+    space.goal.serialize(group.group("goal"));
+    group.value("gamma", space.valuation.gamma);
+    group.value("lowest_value", space.valuation.lowest);
+    group.vector("state_scale", space.state_scale);
+    group.vector("choice_radius", space.choice_radius);
+    const int choice_size = level == 0 ? action_size() : levels[level - 1].goal.size();
+    sized("state_centre", space.state_centre, state_size());
+    sized("goal_centre", space.goal_centre, space.goal.size());
+    sized("goal_scale", space.goal_scale, space.goal.size());
+    sized("offset_scale", space.offset_scale, space.goal.size());
+    sized("choice_centre", space.choice_centre, choice_size);
+    std::uint8_t relative = space.relative;
+    group.value("relative", relative);
+    space.relative = relative != 0 && level > 0;
+    if (std::ssize(space.state_scale) != state_size() || space.choice_size() != choice_size) {
+      group.refuse("its sizes disagree");
+    }
+    space.goal.validate("the stored goal", state_size(), /*needs_tolerance=*/true);
+  }
+}
+
+}  // namespace hindsight::hac

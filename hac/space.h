@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <hindsight/common/hierarchy.h>
+#include <hindsight/common/transition.h>
+#include <hindsight/hac/projection.h>
+
+namespace hindsight::hac {
+
+// What one level's networks see and say. All vectors of a kind have one number for each of the
+// state's, the goal's or the choice's; a scale of 0 hides that number.
+struct LevelSpace {
+  Projection goal;
+  Valuation valuation{};
+
+  // The input is (state − centre) × scale, (goal − centre) × scale, (goal − achieved) × scale.
+  Vector state_centre, state_scale;
+  Vector goal_centre, goal_scale;
+  Vector offset_scale;
+
+  // The choice is centre + radius × the actor's output, plus what the state achieves if relative.
+  Vector choice_centre, choice_radius;
+  bool relative = false;
+
+  int input_size() const { return static_cast<int>(state_scale.size()) + 2 * goal.size(); }
+  int choice_size() const { return static_cast<int>(choice_radius.size()); }
+};
+
+// The goals of every level, and the translation between the world's numbers and the networks'.
+struct Space {
+  using Point = Vector;
+
+  Hierarchy hierarchy;
+  std::vector<LevelSpace> levels;
+
+  int state_size() const { return static_cast<int>(levels.front().state_scale.size()); }
+  int goal_size() const { return levels.back().goal.size(); }
+  int action_size() const { return levels.front().choice_size(); }
+
+  bool reached(int level, std::span<const float> state, std::span<const float> goal) const {
+    return levels[level].goal.reached(state, goal);
+  }
+
+  void achieved(int level, std::span<const float> state, Vector& goal) const {
+    goal.resize(levels[level].goal.size());
+    levels[level].goal.achieved(state, goal);
+  }
+
+  void encode(int level, std::span<const float> state, std::span<const float> goal,
+              std::span<float> input) const;
+
+  // From an actor's output in [-1, 1] to an action or subgoal.
+  void to_choice(int level, std::span<const float> state, std::span<const float> output,
+                 std::span<float> choice) const;
+
+  // The way back. A choice out of range is clipped, and gives false.
+  bool to_output(int level, std::span<const float> state, std::span<const float> choice,
+                 std::span<float> output) const;
+
+  void serialize(const Archive& archive);
+};
+
+}  // namespace hindsight::hac

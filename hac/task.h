@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <hindsight/common/environment.h>
+#include <hindsight/common/hierarchy.h>
+#include <hindsight/hac/projection.h>
+
+namespace hindsight::hac {
+
+inline constexpr int kMaxPointSize = 4096;
+
+// A task with continuous states and actions. It needs step_limit, make_environment, state_size,
+// action_bounds and goal; the agent measures or derives the rest where it is left out.
+struct Task : TaskOf<Vector> {
+  int state_size = 0;
+  std::vector<Interval> action_bounds;
+  Projection goal;
+
+  // What the levels propose to each other; by default the goal's coordinates.
+  Projection subgoal;
+  // The usual range of each number of the state. It only scales the networks' inputs.
+  std::vector<Interval> state_bounds;
+
+  // What the paper's preset takes from the task: the authors' settings, where they differ.
+  struct Exploration {
+    double action_noise = 0.1;
+    double subgoal_noise = 0.1;
+    double random_actions = 0.2;
+    int horizon_at_two_levels = 25;
+  } paper;
+
+  void validate() const;
+};
+
+// Throws an InputError unless `point` has `size` finite numbers.
+void check_point(std::string_view name, std::span<const float> point, int size);
+
+// A task with no bounds or speeds left out, and what it cost to find them.
+struct MeasuredTask {
+  Task task;
+  std::int64_t steps = 0;
+  double seconds = 0;
+};
+
+// Validates the task and its environment. Where bounds or speeds are left out, it tries short
+// episodes of random actions, which count as training steps.
+MeasuredTask measure(Task task, std::uint64_t seed);
+
+}  // namespace hindsight::hac
