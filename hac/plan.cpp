@@ -11,7 +11,7 @@ float scale_for(float radius) { return radius > 1e-6F ? 1 / radius : 1; }
 // How far a subgoal for `level` may lie from the state.
 float reach(const Coordinate& coordinate, const Hierarchy& hierarchy, int level) {
   const double first = coordinate.speed * hierarchy.horizon * 0.75;
-  return std::min<float>(first * std::pow(2.5, level), std::max(coordinate.bounds.radius(), 1e-6));
+  return std::min<float>(first * std::pow(2.5, level), std::max(coordinate.bounds.radius(), 1e-6F));
 }
 
 Projection subgoals(const Task& task, const Plan& plan, int level) {
