@@ -1,0 +1,1 @@
+target_sources(hindsight_app PRIVATE scene.cpp)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include <hindsight/common/hierarchy.h>
+#include <hindsight/common/map.h>
+
+namespace hindsight::app {
+
+// A task that is drawn as its goal's coordinates over time.
+struct NoMap {};
+
+// A table whose states are cells of a map.
+struct GridScene {
+  Map map;
+  std::vector<Cell> cells;  // of each state
+};
+
+struct Rectangle {
+  float left = 0;
+  float bottom = 0;
+  float right = 0;
+  float top = 0;
+
+  bool contains(float x, float y) const {
+    return x >= left && x <= right && y >= bottom && y <= top;
+  }
+};
+
+// A continuous world from above, with y upwards.
+struct WorldScene {
+  using Axes = std::array<int, 2>;  // where a point holds x and y
+
+  Rectangle bounds;  // of the picture, outer walls included
+  std::vector<Rectangle> walls;
+  std::vector<Rectangle> holes;
+  float body_radius = 0.1F;
+  Axes state = {0, 1};
+  Axes goal = {0, 1};
+  Axes subgoal = {0, 1};
+};
+
+// How a task is drawn.
+using Scene = std::variant<NoMap, GridScene, WorldScene>;
+
+// The scene of hac::point_maze(map).
+WorldScene point_maze_scene(const Map& map);
+
+// A state, goal or subgoal as people see it, in traces and in pictures: [x, y] on a grid, and
+// otherwise the point itself.
+Vector shown(const Scene& scene, const Vector& point);
+
+}  // namespace hindsight::app
