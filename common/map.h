@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <hindsight/common/option.h>
+
 namespace hindsight {
 
 // Column and row, from the upper left of the map as it was written.
@@ -56,11 +58,13 @@ class Map {
 
 // What settles a file that can be read in two ways. Under "auto" such a file is refused.
 struct MapOptions {
-  // Which digit is a wall: "auto" (1), "1" or "0".
-  std::string map_wall = "auto";
-  // What spaces around a map without a border are, if its floor is spaces too: "auto", "floor" or
-  // "ignore".
-  std::string map_margin = "auto";
+  enum class Wall { kAuto, kOne, kZero };
+  enum class Margin { kAuto, kFloor, kIgnore };
+
+  Wall map_wall = Wall::kAuto;
+  Margin map_margin = Margin::kAuto;
+
+  void declare(OptionTable& table);
 };
 
 // Reads any of the forms in docs/maps.md. Errors name the line and column.

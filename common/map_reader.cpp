@@ -140,8 +140,9 @@ void frame_open_map(std::vector<Row>& rows, const MapOptions& options) {
   const std::size_t width = widest->symbols.size();
   const bool has_margin = literal.size() > rows.size() || right - left < width;
 
-  bool keep_margin = options.map_margin == "floor";
-  if (options.map_margin == "auto" && has_margin && narrowest->symbols.size() == width) {
+  bool keep_margin = options.map_margin == MapOptions::Margin::kFloor;
+  if (options.map_margin == MapOptions::Margin::kAuto && has_margin &&
+      narrowest->symbols.size() == width) {
     keep_margin = rows.front().fields || std::ranges::none_of(rows, [&](const Row& row) {
                     return row.symbols.find(' ', left) < right;
                   });
@@ -194,8 +195,9 @@ Map digit_map(const std::vector<Row>& rows, const MapOptions& options) {
           fmt::format("line {}: cell {} is empty; expected 0 or 1", row.line, gap + 1));
     }
   }
-  if (options.map_wall != "auto") return to_map(rows, options.map_wall[0]);
-  const Map inverse = to_map(rows, '0');
+  if (options.map_wall == MapOptions::Wall::kOne) return to_map(rows, '1');
+  Map inverse = to_map(rows, '0');
+  if (options.map_wall == MapOptions::Wall::kZero) return inverse;
   if (any_has(rows, "1") && inverse.with_border() == inverse && MapGraph(inverse).regions() == 1) {
     throw InputError(
         "its whole border is 0 around one connected set of 1s, so either digit may be the wall; "
@@ -222,20 +224,16 @@ Map drawn_map(std::vector<Row> rows, const MapOptions& options) {
   return digits ? digit_map(rows, options) : to_map(rows, '1');
 }
 
-void check_options(const MapOptions& options) {
-  if (options.map_wall != "auto" && options.map_wall != "1" && options.map_wall != "0") {
-    throw InputError(fmt::format("map_wall is {}; expected auto, 1 or 0", options.map_wall));
-  }
-  const std::string& margin = options.map_margin;
-  if (margin != "auto" && margin != "floor" && margin != "ignore") {
-    throw InputError(fmt::format("map_margin is {}; expected auto, floor or ignore", margin));
-  }
-}
-
 }  // namespace
 
+void MapOptions::declare(OptionTable& table) {
+  table.add_choice("map_wall", map_wall, {"auto", "1", "0"},
+                   "The digit that is a wall; auto takes 1, and refuses a map that looks inverted");
+  table.add_choice("map_margin", map_margin, {"auto", "floor", "ignore"},
+                   "What the spaces around a map are, if it has no border and its floor is spaces");
+}
+
 Map parse_map(std::string_view text, const MapOptions& options) {
-  check_options(options);
   const std::vector<std::string> lines = map_text::lines(text);
   const std::optional<MovingAiHeader> header = moving_ai_header(lines);
   Map map =

@@ -1,0 +1,16 @@
+hindsight_library(hierq
+  agent.cpp
+  choices.cpp
+  experience.cpp
+  explorer.cpp
+  grid.cpp
+  learner.cpp
+  online_values.cpp
+  optimum.cpp
+  policy.cpp
+  replayed_values.cpp
+  settings.cpp
+  sweep.cpp
+  task.cpp
+)
+target_link_libraries(hindsight_hierq PUBLIC hindsight::common)

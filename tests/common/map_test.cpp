@@ -175,8 +175,8 @@ TEST(MapReader, AMissingBorderChangesNeitherCellNumbersNorTheBorderedMap) {
 TEST(MapReader, AmbiguousDigitsNameTheOptionThatSettlesThem) {
   const std::string text = "0000\n0110\n0000\n";
   EXPECT_THAT(read_back(text), HasSubstr("map_wall=0"));
-  EXPECT_EQ(read_back(text, {.map_wall = "0"}), "####\n#..#\n####\n");
-  EXPECT_EQ(read_back(text, {.map_wall = "1"}), "....\n.##.\n....\n");
+  EXPECT_EQ(read_back(text, {.map_wall = MapOptions::Wall::kZero}), "####\n#..#\n####\n");
+  EXPECT_EQ(read_back(text, {.map_wall = MapOptions::Wall::kOne}), "....\n.##.\n....\n");
   EXPECT_EQ(read_back("00000\n01010\n00000\n"), ".....\n.#.#.\n.....\n");
   EXPECT_EQ(read_back("000\n000\n"), "...\n...\n");
 }
@@ -184,8 +184,8 @@ TEST(MapReader, AmbiguousDigitsNameTheOptionThatSettlesThem) {
 TEST(MapReader, AmbiguousSpacesNameTheOptionThatSettlesThem) {
   const std::string text = "   #\n #  \n";
   EXPECT_THAT(read_back(text), HasSubstr("map_margin=floor"));
-  EXPECT_EQ(read_back(text, {.map_margin = "floor"}), "...#\n.#..\n");
-  EXPECT_EQ(read_back(text, {.map_margin = "ignore"}), "..#\n#..\n");
+  EXPECT_EQ(read_back(text, {.map_margin = MapOptions::Margin::kFloor}), "...#\n.#..\n");
+  EXPECT_EQ(read_back(text, {.map_margin = MapOptions::Margin::kIgnore}), "..#\n#..\n");
   EXPECT_EQ(read_back("   \n## \n   \n"), "...\n##.\n...\n");
   EXPECT_EQ(read_back("  #\n#   #\n  #\n"), join(kOpenMaze));  // trailing spaces were stripped
 }
@@ -225,7 +225,9 @@ TEST(MapReader, AMapSurvivesWritingAndReading) {
   for (int trial = 0; trial < 3000; ++trial) {
     const Map map = random_map(random);
     ASSERT_EQ(read_back(to_text(map)), to_text(map));
-    ASSERT_EQ(parse_map(to_text(map), {.map_wall = "0", .map_margin = "floor"}), map);
+    ASSERT_EQ(parse_map(to_text(map), {.map_wall = MapOptions::Wall::kZero,
+                                       .map_margin = MapOptions::Margin::kFloor}),
+              map);
   }
 }
 

@@ -1,0 +1,89 @@
+#include <cmath>
+#include <new>
+
+#include <fmt/format.h>
+
+#include <hindsight/common/error.h>
+#include <hindsight/common/session.h>
+#include <hindsight/hierq/agent.h>
+#include <hindsight/hierq/learner.h>
+
+namespace hindsight::hierq {
+namespace {
+
+constexpr double kGigabyte = 1e9;
+
+std::string size_text(double bytes) {
+  return bytes < kGigabyte ? fmt::format("{:.0f} MB", std::ceil(bytes / 1e6))
+                           : fmt::format("{:.1f} GB", bytes / kGigabyte);
+}
+
+void check_size(const Task& task, double bytes, double max_memory) {
+  std::string fault;
+  if (bytes > max_memory * kGigabyte) {
+    fault = fmt::format(", but max_memory is {} GB; set max_memory={:.0f} to raise the limit",
+                        max_memory, std::ceil(bytes / kGigabyte));
+  }
+  if (task.states > kMaxStates) {
+    fault = fmt::format(", and whatever max_memory is, HierQ takes at most {} states", kMaxStates);
+  }
+  if (fault.empty()) return;
+  throw InputError(
+      fmt::format("{} states may need {} of memory{}", task.states, size_text(bytes), fault));
+}
+
+}  // namespace
+
+struct Agent::Training {
+  Session<Learner> session;
+};
+
+Agent::Agent(Task task, const Options& options, const std::optional<Settings>& settings) {
+  check_range("states", task.states, Range::closed(2, 1e9));
+  check_range("actions", task.actions, Range::closed(1, kMaxActions));
+  if (!task.make_environment) throw InputError("the task has no make_environment");
+  const int levels = options.resolved(task).levels;
+  settings_ = settings.value_or(Settings::of(options.preset)).resolved(task, options);
+  const double bytes = estimate_memory(task, levels, settings_);
+  check_size(task, bytes, settings_.max_memory);
+  notes_.push_back(fmt::format("the tables need at most {}", size_text(bytes)));
+  if (task.calibrate) notes_.push_back(task.calibrate(task));
+
+  Options chosen = options;
+  // The paper's HierQ has a pessimistic start in place of subgoal tests.
+  if (options.preset == Preset::kPaper) chosen.test_rate = options.test_rate.value_or(0);
+  chosen.horizon = options.horizon.value_or(default_horizon(task, levels));
+  chosen = chosen.resolved(task);
+  if (const double reach = std::pow(*chosen.horizon, levels);
+      levels > 1 && reach < task.diameter.value_or(0)) {
+    warnings_.push_back(fmt::format(
+        "horizon {} at {} levels covers {} steps, but the longest path has {}; {} would cover it",
+        *chosen.horizon, levels, reach, *task.diameter, default_horizon(task, levels)));
+  }
+  if (task.step_limit < task.diameter.value_or(0)) {
+    warnings_.push_back(fmt::format("step_limit is {}, but the longest path has {} steps",
+                                    task.step_limit, *task.diameter));
+  }
+
+  try {
+    training_.reset(
+        new Training{Session<Learner>(task, chosen, /*steps_spent=*/0, task.states, task.actions,
+                                      task.step_limit, chosen, settings_)});
+  } catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("{} states may need {} of memory, more than this process can get",
+                                 task.states, size_text(bytes)));
+  }
+  start(task, chosen);
+}
+
+Agent::~Agent() = default;
+
+Policy Agent::policy() const { return training_->session.learner().policy(); }
+
+float Agent::value(int level, int state, int goal) {
+  return training_->session.learner().value(level, state, goal);
+}
+
+Agent::Engine& Agent::engine() { return training_->session; }
+
+}  // namespace hindsight::hierq

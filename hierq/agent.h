@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <hindsight/common/agent.h>
+#include <hindsight/hierq/policy.h>
+#include <hindsight/hierq/settings.h>
+#include <hindsight/hierq/task.h>
+
+namespace hindsight::hierq {
+
+// Tabular HierQ on a discrete task:
+//
+//   hierq::Agent agent(hierq::Grid(hierq::four_rooms()).task(), {.levels = 3, .seed = 7});
+//   Summary summary = agent.train();
+class Agent final : public hindsight::Agent {
+ public:
+  // Without `settings`, those of the options' preset. A task that may not fit in max_memory is
+  // refused before anything large is allocated.
+  explicit Agent(Task task, const Options& options = {},
+                 const std::optional<Settings>& settings = {});
+  ~Agent() override;
+
+  // With nothing left to derive.
+  const Settings& settings() const { return settings_; }
+
+  // What the user should hear before training, a line each: the memory estimate, a derived target.
+  const std::vector<std::string>& notes() const { return notes_; }
+  // Options that are allowed, but likely to be a mistake.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // As it stands now; training on does not change it.
+  Policy policy() const;
+
+  // A level's best Q for a state and a goal.
+  float value(int level, int state, int goal);
+
+ private:
+  struct Training;
+
+  Engine& engine() override;
+
+  Settings settings_;
+  std::vector<std::string> notes_;
+  std::vector<std::string> warnings_;
+  std::unique_ptr<Training> training_;
+};
+
+}  // namespace hindsight::hierq

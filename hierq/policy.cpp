@@ -1,0 +1,105 @@
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <hindsight/common/error.h>
+#include <hindsight/common/evaluator.h>
+#include <hindsight/hierq/policy.h>
+
+namespace hindsight::hierq {
+namespace {
+
+constexpr std::string_view kKind = "policy";
+constexpr std::string_view kLearner = "hierq";
+
+// All of a policy file but its tables.
+struct Outline {
+  int states = 0;
+  int actions = 0;
+  Hierarchy hierarchy;
+
+  void serialize(const Archive& archive) {
+    std::string learner(kLearner);
+    archive.text("learner", learner);
+    if (learner != kLearner) archive.refuse("it is not a policy of HierQ's");
+    const auto count = [&](std::string_view name, int& value, int most) {
+      archive.value(name, value);
+      if (value < 1 || value > most) archive.refuse(fmt::format("its {} is {}", name, value));
+    };
+    count("states", states, kMaxStates);
+    count("actions", actions, kMaxActions);
+    count("levels", hierarchy.levels, kMaxLevels);
+    count("horizon", hierarchy.horizon, kMaxStepLimit);
+    count("top_horizon", hierarchy.top_horizon, kMaxStepLimit);
+  }
+
+  void serialize_level(const Archive& archive, int level, Valuation& valuation,
+                       Choices& choices) const {
+    const Archive group = archive.group("level", level);
+    int per_step = valuation.per_step;
+    group.value("gamma", valuation.gamma);
+    group.value("lowest", valuation.lowest);
+    group.value("per_step", per_step);
+    valuation.per_step = per_step != 0;
+    choices.serialize(group, level == 0 ? actions : states);
+  }
+};
+
+}  // namespace
+
+Policy::Policy(int states, int actions, const Hierarchy& hierarchy,
+               std::vector<Valuation> valuations, std::vector<std::shared_ptr<Choices>> levels)
+    : space_{states},
+      actions_(actions),
+      hierarchy_(hierarchy),
+      valuations_(std::move(valuations)),
+      levels_(std::move(levels)),
+      controller_(hierarchy) {}
+
+Policy Policy::load(const std::filesystem::path& path) {
+  const Archive archive = Archive::open(path, kKind);
+  Outline outline;
+  outline.serialize(archive);
+  std::vector<Valuation> valuations(outline.hierarchy.levels);
+  std::vector<std::shared_ptr<Choices>> levels;
+  for (int level = 0; level < outline.hierarchy.levels; ++level) {
+    levels.push_back(std::make_shared<Choices>(outline.states));
+    outline.serialize_level(archive, level, valuations[level], *levels.back());
+  }
+  return {outline.states, outline.actions, outline.hierarchy, std::move(valuations),
+          std::move(levels)};
+}
+
+void Policy::save(const std::filesystem::path& path) const {
+  const Archive archive = Archive::create(kKind);
+  Outline outline{states(), actions_, hierarchy_};
+  outline.serialize(archive);
+  for (int level = 0; level < hierarchy_.levels; ++level) {
+    Valuation valuation = valuations_[level];
+    outline.serialize_level(archive, level, valuation, *levels_[level]);
+  }
+  archive.write(path);
+}
+
+void Policy::act(int level, std::span<const Decision<int>> decisions) const {
+  for (const Decision<int>& decision : decisions) {
+    space_.check("state", *decision.state);
+    space_.check("goal", *decision.goal);
+    *decision.choice =
+        or_default(levels_[level]->at(*decision.state, *decision.goal), level, *decision.goal);
+  }
+}
+
+Evaluation evaluate(const Policy& policy, const Task& task, const EvaluationRequest& request) {
+  if (task.states != policy.states() || task.actions != policy.actions()) {
+    throw InputError(
+        fmt::format("the policy has {} states and {} actions, but the task has {} and {}",
+                    policy.states(), policy.actions(), task.states, task.actions));
+  }
+  check_range("step_limit", task.step_limit, Range::closed(1, kMaxStepLimit));
+  Policy copy = policy;
+  Workers workers(1);
+  return Evaluator<Policy>(copy, task, workers).run(request);
+}
+
+}  // namespace hindsight::hierq

@@ -1,0 +1,233 @@
+#include <algorithm>
+
+#include <hindsight/hierq/sweep.h>
+#include <hindsight/hierq/values.h>
+#include <hindsight/hierq/vectorized.h>
+
+namespace hindsight::hierq {
+namespace {
+
+using Row = Sweeper::Row;
+
+// In steps. Averages approach their limit slowly, so they need the finer tolerance.
+constexpr float kExactTolerance = 0.1F;
+constexpr float kAverageTolerance = 0.01F;
+
+[[gnu::always_inline]] inline Row expectation(const Backups& backups, int first, int end,
+                                              const Row* worths) {
+  Row sum;
+  const Backups::Term head = backups.terms[first];
+  for (int goal = 0; goal < kGoalsAtOnce; ++goal) sum[goal] = head.weight * worths[head.next][goal];
+  for (int index = first + 1; index < end; ++index) {
+    const Backups::Term term = backups.terms[index];
+    for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
+      sum[goal] += term.weight * worths[term.next][goal];
+    }
+  }
+  return sum;
+}
+
+// The all-goals update. Worths start at 0 and only rise. True if one rose by more than the
+// tolerance.
+HINDSIGHT_VECTORIZED bool back_up(const Backups& backups, int state, Row* worths) {
+  Row best = worths[state];
+  int term = backups.starts[state].term;
+  for (int index = backups.starts[state].option; index < backups.starts[state + 1].option;
+       ++index) {
+    const Row worth = expectation(backups, term, backups.options[index].end, worths);
+    for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
+      best[goal] = best[goal] > worth[goal] ? best[goal] : worth[goal];
+    }
+    term = backups.options[index].end;
+  }
+  const float growth = 1 + backups.tolerance;
+  Row& stored = worths[state];
+  int rose = 0;
+  for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
+    const float worth = best[goal] < kLeastWorth ? 0 : best[goal];
+    rose |= static_cast<int>(worth > growth * stored[goal]);
+    stored[goal] = worth;
+  }
+  return rose != 0;
+}
+
+HINDSIGHT_VECTORIZED void pick(const Backups& backups, int state, const Row* worths,
+                               Sweeper::ChoiceRow& choices) {
+  const float growth = 1 + backups.tolerance;
+  Row to_beat{};
+  std::array<int, kGoalsAtOnce> chosen;
+  chosen.fill(kNone);
+  int term = backups.starts[state].term;
+  for (int index = backups.starts[state].option; index < backups.starts[state + 1].option;
+       ++index) {
+    const Backups::Option option = backups.options[index];
+    const Row worth = expectation(backups, term, option.end, worths);
+    for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
+      const float raised = growth * worth[goal];
+      const bool better = worth[goal] > to_beat[goal];
+      chosen[goal] = better ? option.choice : chosen[goal];
+      to_beat[goal] = better ? raised : to_beat[goal];
+    }
+    term = option.end;
+  }
+  for (int goal = 0; goal < kGoalsAtOnce; ++goal) choices[goal] = chosen[goal];
+}
+
+// Makes an option of the terms since the last one, if there are any.
+void end_option(Backups& backups, int choice) {
+  const int end = static_cast<int>(backups.terms.size());
+  if (end > (backups.options.empty() ? 0 : backups.options.back().end)) {
+    backups.options.push_back({choice, end});
+  }
+}
+
+void end_state(Backups& backups) {
+  backups.starts.push_back(
+      {static_cast<int>(backups.options.size()), static_cast<int>(backups.terms.size())});
+}
+
+}  // namespace
+
+Backups Backups::of_moves(const Moves& moves, const Valuation& valuation) {
+  Backups backups;
+  for (int state = 0; state < moves.states(); ++state) {
+    for (int action = 0; action < moves.actions(); ++action) {
+      const auto weight = [&](const Moves::Landing& landing) {
+        return static_cast<double>(discount(valuation, landing.terminated != 0)) * landing.count /
+               moves.tries(state, action);
+      };
+      // Staying in place repeats the move: a geometric series, summed here and not by sweeps.
+      double leaves = 1;
+      for (const Moves::Landing& landing : moves.landings(state, action)) {
+        if (landing.state == state) leaves -= weight(landing);
+      }
+      for (const Moves::Landing& landing : moves.landings(state, action)) {
+        if (landing.state == state || weight(landing) == 0) continue;
+        backups.terms.push_back({landing.state, static_cast<float>(weight(landing) / leaves)});
+      }
+      end_option(backups, action);
+    }
+    end_state(backups);
+  }
+  backups.tolerance =
+      (1 - valuation.gamma) * (moves.stochastic() ? kAverageTolerance : kExactTolerance);
+  return backups;
+}
+
+Backups Backups::of_subgoals(const Subgoals& subgoals, int states, const Valuation& valuation) {
+  Backups backups;
+  std::vector<Subgoals::Entry> entries;
+  for (int state = 0; state < states; ++state) {
+    entries.assign(subgoals.from(state).begin(), subgoals.from(state).end());
+    std::ranges::sort(entries, {}, [](const Subgoals::Entry& entry) {
+      return std::pair(entry.price, entry.subgoal);
+    });
+    for (const Subgoals::Entry& entry : entries) {
+      // What the level below cannot reach has no price under either rule.
+      if (entry.penalized() || entry.price == 0) continue;
+      backups.terms.push_back(
+          {entry.lands, valuation.per_step ? entry.price : discount(valuation)});
+      end_option(backups, entry.subgoal);
+    }
+    end_state(backups);
+  }
+  backups.tolerance = (1 - valuation.gamma) * kExactTolerance;
+  return backups;
+}
+
+Predecessors::Predecessors(const Moves& moves) : lists_(moves.states()) {
+  for (int state = 0; state < moves.states(); ++state) {
+    for (int action = 0; action < moves.actions(); ++action) {
+      for (const Moves::Landing& landing : moves.landings(state, action)) {
+        std::vector<int>& list = lists_[landing.state];
+        if (landing.terminated != 0 || landing.state == state) continue;
+        if (list.empty() || list.back() != state) list.push_back(state);
+      }
+    }
+  }
+}
+
+// Grows each cluster breadth first. Its seed is the latest state that an earlier cluster touched
+// and left, so that clusters which follow one another are neighbours too.
+std::vector<int> Predecessors::clustered_goals() const {
+  std::vector<int> goals;
+  std::vector<bool> taken(lists_.size());
+  std::vector<int> seeds;
+  for (int state = static_cast<int>(lists_.size()) - 1; state >= 0; --state) seeds.push_back(state);
+  const auto take = [&](int state) {
+    if (taken[state] || lists_[state].empty()) return;
+    taken[state] = true;
+    goals.push_back(state);
+  };
+  for (std::size_t grown = 0; !seeds.empty();) {
+    const int seed = seeds.back();
+    seeds.pop_back();
+    const std::size_t full = (goals.size() / kGoalsAtOnce + 1) * kGoalsAtOnce;
+    for (take(seed); grown < goals.size(); ++grown) {
+      for (const int neighbour : of(goals[grown])) {
+        if (goals.size() < full) take(neighbour);
+        if (!taken[neighbour]) seeds.push_back(neighbour);
+      }
+    }
+  }
+  return goals;
+}
+
+Sweeper::Sweeper(int states)
+    : worths_(states), choices_(states), updated_(states), changed_(states) {}
+
+void Sweeper::solve(const Backups& backups, const Predecessors& predecessors,
+                    std::span<const int> goals, int depth) {
+  arrange(predecessors, goals, depth);
+  const auto sweep = [&](auto first, auto last) {
+    bool changed = false;
+    for (; first != last; ++first) changed |= update(backups, *first);
+    return changed;
+  };
+  // Once the goals agree among themselves, one sweep outward does most of the work.
+  while (sweep(goals.begin(), goals.end()) && sweep(goals.rbegin(), goals.rend())) {
+  }
+  sweep(order_.begin(), order_.end());
+  while (sweep(order_.rbegin(), order_.rend()) && sweep(order_.begin(), order_.end())) {
+  }
+  for (const int state : order_) pick(backups, state, worths_.data(), choices_[state]);
+}
+
+void Sweeper::arrange(const Predecessors& predecessors, std::span<const int> goals, int depth) {
+  for (const int state : order_) {
+    worths_[state] = {};
+    updated_[state] = changed_[state] = 0;
+  }
+  order_.assign(goals.begin(), goals.end());
+  clock_ = 2;
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    worths_[goals[index]][index] = 1;
+    updated_[goals[index]] = 1;
+    changed_[goals[index]] = clock_;
+  }
+  for (std::size_t next = 0; depth > 0 && next < order_.size(); --depth) {
+    for (const std::size_t ring_end = order_.size(); next < ring_end; ++next) {
+      for (const int state : predecessors.of(order_[next])) {
+        if (updated_[state] != 0) continue;
+        updated_[state] = 1;
+        order_.push_back(state);
+      }
+    }
+  }
+}
+
+// Backs the state up if anything that it draws on has changed since the last time.
+bool Sweeper::update(const Backups& backups, int state) {
+  const std::uint64_t updated = updated_[state];
+  if (std::none_of(backups.terms.begin() + backups.starts[state].term,
+                   backups.terms.begin() + backups.starts[state + 1].term,
+                   [&](const Backups::Term& term) { return changed_[term.next] > updated; })) {
+    return false;
+  }
+  updated_[state] = ++clock_;
+  if (!back_up(backups, state, worths_.data())) return false;
+  changed_[state] = clock_;
+  return true;
+}
+
+}  // namespace hindsight::hierq
