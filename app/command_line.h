@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <hindsight/app/console.h>
+
+namespace hindsight::app {
+
+// The `hindsight` program; `arguments` leave out its name. Returns the exit status and throws
+// nothing. While it runs it handles SIGINT, SIGTERM and SIGHUP, and then restores the handlers.
+int run_command_line(const std::vector<std::string>& arguments,
+                     const Stream& out = Stream::standard_output(),
+                     const Stream& err = Stream::standard_error());
+
+}  // namespace hindsight::app

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <hindsight/common/options.h>
+#include <hindsight/common/progress.h>
+#include <hindsight/common/stopwatch.h>
+
+namespace hindsight::app {
+
+// Where text for people goes.
+struct Stream {
+  std::function<void(std::string_view)> write;
+  bool terminal = false;  // a line can be redrawn after "\r"
+  int columns = 80;
+
+  static Stream standard_output();
+  static Stream standard_error();
+};
+
+// A bar that is redrawn on a terminal; elsewhere, plain lines that thin out as time goes on.
+class StatusLine {
+ public:
+  explicit StatusLine(Stream stream) : stream_(std::move(stream)) {}
+
+  // Whether it is time for the next show().
+  bool due() const;
+  void show(double fraction, std::string_view text);
+  // Takes the bar away.
+  void clear();
+
+ private:
+  Stream stream_;
+  Stopwatch clock_;
+  double shown_at_ = 0;
+  std::size_t width_ = 0;  // of the bar on the screen
+};
+
+// Shows training's steps, success rate and speed. Derive from it to add interrupted().
+class ProgressMonitor : public Monitor {
+ public:
+  // `budget` is resolved.
+  ProgressMonitor(Stream stream, const Budget& budget);
+
+  void on_pause(const Summary& so_far) override;
+  void on_validation(const Progress& progress) override;
+  // Call when training has ended.
+  void finish() { line_.clear(); }
+
+ private:
+  void show(std::int64_t steps, double train_seconds);
+
+  StatusLine line_;
+  Budget budget_;
+  Stopwatch clock_;
+  std::string success_ = "-";
+};
+
+// 950, 12.3k, 4.56M; "never" for kNever, "-" for kUnknown.
+std::string short_count(double count);
+// 12 ms, 3.45 s, 2.5 min; likewise.
+std::string short_seconds(double seconds);
+// 97.5%
+std::string percent(double share);
+
+}  // namespace hindsight::app

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <hindsight/hac/task.h>
+#include <hindsight/hierq/task.h>
+
+namespace hindsight::app {
+
+using AnyTask = std::variant<hierq::Task, hac::Task>;
+
+// Options by name, with their values as people type them.
+using TextOptions = std::vector<std::pair<std::string, std::string>>;
+
+struct Assignment {
+  std::string key;
+  std::string value;
+  std::filesystem::path file;  // where it was written; empty for a flag or an argument
+  int line = 0;
+
+  // The value as a path, which in a file is relative to that file's folder.
+  std::filesystem::path path() const { return file.parent_path() / value; }
+};
+
+// A run as it was asked for: a task and options, none of them checked yet.
+class Recipe {
+ public:
+  Recipe() = default;
+  // A task of the catalogue.
+  explicit Recipe(std::string task, const TextOptions& options = {});
+  // An environment of the caller's own.
+  explicit Recipe(AnyTask task, const TextOptions& options = {});
+
+  // A later value replaces an earlier one. Dashes in a key count as underscores, and the task's
+  // name is the key "task".
+  void set(Assignment assignment);
+  void set(const TextOptions& options);
+  void erase(std::string_view key);
+  // Null if the key has no value.
+  const Assignment* find(std::string_view key) const;
+
+  const std::vector<Assignment>& assignments() const { return assignments_; }
+
+  std::optional<AnyTask> own_task;
+
+ private:
+  std::vector<Assignment> assignments_;
+};
+
+}  // namespace hindsight::app

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <hindsight/app/recipe.h>
+#include <hindsight/app/run_folder.h>
+#include <hindsight/app/setup.h>
+#include <hindsight/common/agent.h>
+
+namespace hindsight::app {
+
+// An agent with all that is needed to keep it as a run's folder, and to take it up again:
+//
+//   Run run(Recipe("point-maze", {{"map", "medium"}, {"levels", "2"}}));
+//   run.train("runs/medium", monitor);
+//
+// A folder is locked only while a call writes to it.
+class Run {
+ public:
+  // Checks the options and makes the agent. Nothing is written.
+  explicit Run(const Recipe& recipe);
+
+  // The run in `folder`, at its last checkpoint or else at its start. One that was trained on an
+  // environment of the caller's own needs that again. `changes` are as for change(); max_seconds
+  // belonged to an earlier call, and is not kept.
+  static Run open(const std::filesystem::path& folder, const TextOptions& changes = {},
+                  std::optional<AnyTask> own_task = {});
+
+  // A divergence in train(folder, ...) replaces the agent, so do not keep the reference.
+  Agent& agent() { return *made_.agent; }
+  const Setup& setup() const { return *setup_; }
+  // For the start of a run, a line each: how the map was read, and what was derived.
+  std::vector<std::string> notes() const;
+  std::vector<std::string> warnings() const;
+
+  // Sets max_steps, max_seconds, target_success, target_path_ratio or save_seconds for the calls
+  // that follow; "auto" is the task's default.
+  void change(const TextOptions& options);
+
+  // Trains in memory.
+  Summary train(Monitor& monitor);
+  // Also saves now and then, and at the end, whether or not it was interrupted. After a
+  // DivergenceError the folder holds the last good policy.
+  Summary train(const std::filesystem::path& folder, Monitor& monitor);
+
+  // Writes a whole run's folder. One that holds a run is refused, unless this object wrote or
+  // opened it and nothing else has saved there since.
+  void save(const std::filesystem::path& folder);
+  // Writes report.html alone.
+  void write_report(const std::filesystem::path& folder);
+
+ private:
+  class Saver;
+
+  FolderLock claim(const std::filesystem::path& folder);
+  void load(const std::filesystem::path& folder);
+  void save_state(const std::filesystem::path& folder);
+  void save_all(const std::filesystem::path& folder, Monitor& monitor);
+  void keep_last_good(const std::filesystem::path& folder, Monitor& monitor);
+  std::string report(Monitor& monitor);
+
+  std::unique_ptr<Setup> setup_;
+  NewAgent made_;
+  std::string title_;
+  std::optional<Summary> result_;  // of training that ran to its end at the present step
+  bool diverged_ = false;
+  std::vector<FolderStamp> folders_;  // that this run may write to again
+};
+
+}  // namespace hindsight::app
