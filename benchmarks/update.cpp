@@ -83,13 +83,14 @@ int main(int argc, char** argv) {
   }
   const int batch = std::stoi(argv[5]);
   const int updates = std::stoi(argv[6]);
-  const ActorCritic::Settings settings{.input_size = std::stoi(argv[1]),
-                                       .action_size = std::stoi(argv[2]),
-                                       .hidden_width = std::stoi(argv[3]),
-                                       .hidden_depth = std::stoi(argv[4]),
-                                       .batch_size = batch,
-                                       .shards = std::max(2, batch / kShardSize)};
+  ActorCritic::Settings settings{.input_size = std::stoi(argv[1]),
+                                 .action_size = std::stoi(argv[2]),
+                                 .hidden_width = std::stoi(argv[3]),
+                                 .hidden_depth = std::stoi(argv[4]),
+                                 .batch_size = batch,
+                                 .shards = (batch + kShardSize - 1) / kShardSize};
   const Result one = time_updates(settings, updates, 1);
+  settings.shards = std::max(settings.shards, 2);
   const Result two = time_updates(settings, updates, 2);
   fmt::print(R"({{"microseconds": {}, "two_thread_microseconds": {}, "critic_loss": {}}})",
              one.microseconds, two.microseconds, one.critic_loss);

@@ -1,7 +1,7 @@
 """One DDPG update on one thread, beside the FMA peak, JAX and PyTorch."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import support
 
@@ -36,31 +36,40 @@ def operations(shape: Shape) -> int:
     return 2 * shape.batch * (4 * actor + 6 * critic - unneeded)
 
 
+def measure(shape: Shape, **variables: str) -> dict[str, Any]:
+    """Our update, and its share of the peak of the instruction set that it runs on."""
+    peak = support.run_json(support.program("peak"), "--json", **variables)
+    ours = support.run_json(support.program("update"), *shape, **variables)
+    gflops = operations(shape) / ours["microseconds"] / 1e3
+    return {**ours, **peak, "peak_fraction": round(gflops / peak["gflops"], 3)}
+
+
 def main() -> None:
     arguments = support.parser(__doc__).parse_args()
-    program = support.program("update")
     python = support.peer_python("jax", "torch")
     rows = []
     for name, shape in SHAPES.items():
-        support.note(f"Timing {name}")
-        peak = support.fma_peak()
-        ours = support.run_json(program, *shape)
+        ours = measure(shape)
         jax = support.run_json(python, support.PEERS / "with_jax.py", "update", *shape)
         torch = support.run_json(python, support.PEERS / "with_torch.py", "update", *shape)
-        losses = (f"{result['critic_loss']:.2g}" for result in (ours, jax, torch))
-        support.note(f"Last critic loss of Hindsight, JAX and PyTorch: {', '.join(losses)}")
-        rows.append(
-            {
-                "shape": name,
-                "mflop": round(operations(shape) / 1e6, 1),
-                "peak_gflops": peak,
-                "microseconds": round(ours["microseconds"], 1),
-                "peak_fraction": round(operations(shape) / ours["microseconds"] / peak / 1e3, 3),
-                "two_thread_microseconds": round(ours["two_thread_microseconds"], 1),
-                "jax_microseconds": round(jax["microseconds"], 1),
-                "torch_microseconds": round(torch["microseconds"], 1),
-            }
-        )
+        losses = ", ".join(f"{result['critic_loss']:.2g}" for result in (ours, jax, torch))
+        support.note(f"{name}: the last critic losses of Hindsight, JAX and PyTorch are {losses}")
+        row = {
+            "shape": name,
+            "mflop": round(operations(shape) / 1e6, 1),
+            "kernels": ours["kernels"],
+            "peak_gflops": ours["gflops"],
+            "microseconds": round(ours["microseconds"], 1),
+            "peak_fraction": ours["peak_fraction"],
+            "two_thread_microseconds": round(ours["two_thread_microseconds"], 1),
+            "jax_microseconds": round(jax["microseconds"], 1),
+            "torch_microseconds": round(torch["microseconds"], 1),
+        }
+        if ours["kernels"] == "avx512":
+            narrow = measure(shape, HINDSIGHT_KERNELS="avx2")
+            row["avx2_microseconds"] = round(narrow["microseconds"], 1)
+            row["avx2_peak_fraction"] = narrow["peak_fraction"]
+        rows.append(row)
     support.report(rows, arguments.json)
 
 

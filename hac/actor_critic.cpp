@@ -152,12 +152,17 @@ void ActorCritic::judge(const nn::Mlp& critic, std::span<const float> inputs,
   const std::size_t input_size = settings_.input_size;
   const std::size_t action_size = settings_.action_size;
   const std::size_t count = inputs.size() / input_size;
-  float* joined = shard.critic_inputs.data();
+  const std::size_t rows = input_size + action_size;
+  const auto joined = std::span(shard.critic_inputs).first(rows * count);
   for (std::size_t i = 0; i < count; ++i) {
-    joined = std::copy_n(&inputs[i * input_size], input_size, joined);
-    joined = std::copy_n(&actions[i * action_size], action_size, joined);
+    std::copy_n(&inputs[i * input_size], input_size, &joined[i * rows]);
   }
-  const auto output = critic.forward({shard.critic_inputs.data(), joined}, shard.critic_space);
+  // Row by row, since an action is too short to repay a call to memmove.
+  for (std::size_t j = 0; j < action_size; ++j) {
+    for (std::size_t i = 0; i < count; ++i)
+      joined[i * rows + input_size + j] = actions[i * action_size + j];
+  }
+  const auto output = critic.forward(joined, shard.critic_space);
   if (!settings_.bounded_q) {
     std::copy(output.begin(), output.end(), shard.q.begin());
     return;

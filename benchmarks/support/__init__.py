@@ -1,6 +1,7 @@
 """What the benchmark scripts share. It needs only the standard library."""
 
 import argparse
+import functools
 import json
 import os
 import subprocess
@@ -30,11 +31,13 @@ def run(*command: object) -> None:
     subprocess.run([str(part) for part in command], stdout=sys.stderr, check=True)
 
 
-def run_json(*command: object) -> Any:
-    """Runs a command and parses its output."""
-    return json.loads(subprocess.check_output([str(part) for part in command]))
+def run_json(*command: object, **variables: str) -> Any:
+    """Runs a command, with more environment variables, and parses its output."""
+    parts = [str(part) for part in command]
+    return json.loads(subprocess.check_output(parts, env=os.environ | variables))
 
 
+@functools.cache
 def build(target: str) -> None:
     run("cmake", "--build", BUILD, "--target", target)
 
@@ -46,7 +49,7 @@ def program(name: str) -> Path:
 
 
 def fma_peak() -> float:
-    """GFLOP/s of one core. Times peak / 100, seconds are those of a 100 GFLOP/s core."""
+    """GFLOP/s of one core, in the instruction set that the kernels use."""
     return float(run_json(program("peak"), "--json")["gflops"])
 
 

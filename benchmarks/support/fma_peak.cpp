@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include <hindsight/hac/nn/kernels.h>
+
 namespace hindsight::bench {
 namespace {
 
@@ -39,12 +41,16 @@ using Floats4 = float __attribute__((vector_size(16)));
 #ifdef __x86_64__
 using Floats8 = float __attribute__((vector_size(32)));
 [[gnu::target("avx2,fma")]] double run_avx2() { return run_chains<Floats8>(); }
+
+using Floats16 = float __attribute__((vector_size(64)));
+[[gnu::target("avx512f")]] double run_avx512() { return run_chains<Floats16>(); }
 #endif
 
 // Returns the operations done.
 double run() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_avx2();
+  if (&nn::kernels() == nn::avx512_kernels()) return run_avx512();
+  if (&nn::kernels() == nn::avx2_kernels()) return run_avx2();
 #endif
   return run_chains<Floats4>();
 }

@@ -12,9 +12,21 @@ namespace hindsight::nn::HINDSIGHT_BUILD {
 
 using namespace Eigen::internal;
 using Index = std::ptrdiff_t;
-using Packet = packet_traits<float>::type;
 
-// P is a Packet, or a float for the columns that fill none.
+// AVX-512's wide packets serve only where the width changes no bit of the result, so that build
+// agrees with the one for AVX2.
+using WidePacket = packet_traits<float>::type;
+#ifdef __AVX512F__
+using Packet = Packet8f;
+constexpr int kTilePackets = 4;
+constexpr int kRowPackets = 4;
+#else
+using Packet = WidePacket;
+constexpr int kTilePackets = 2;
+constexpr int kRowPackets = 8;
+#endif
+
+// P is a packet, or a float for the columns that fill none.
 template <class P>
 constexpr Index kLanes = unpacket_traits<P>::size;
 
@@ -77,22 +89,23 @@ EIGEN_ALWAYS_INLINE void tile(const Product& p, Index row, Index column) {
 template <Fuse kFuse, int kRows, int kPackets>
 EIGEN_ALWAYS_INLINE void band(const Product& p, Index row) {
   constexpr Index kStep = kLanes<Packet>;
+  constexpr Index kTile = kPackets * kLanes<WidePacket>;
   Index column = 0;
-  for (; column + kPackets * kStep <= p.width; column += kPackets * kStep) {
-    tile<kFuse, kRows, kPackets, Packet>(p, row, column);
+  for (; column + kTile <= p.width; column += kTile) {
+    tile<kFuse, kRows, kPackets, WidePacket>(p, row, column);
   }
   for (; column + kStep <= p.width; column += kStep) tile<kFuse, kRows, 1, Packet>(p, row, column);
   for (; column < p.width; ++column) tile<kFuse, kRows, 1, float>(p, row, column);
 }
 
-// Every tile has at least eight sums in flight, which hides the latency of two FMA units; the
-// largest fills 15 of the 16 registers. `p` is a copy so that no store can alias it.
+// Tiles keep enough sums in flight to hide the latency of two FMA units, and the largest all but
+// fills the registers. `p` is a copy so that no store can alias it.
 template <Fuse kFuse>
 void dense_product(const Product p) {
   Index row = 0;
-  for (; row + 6 <= p.rows; row += 6) band<kFuse, 6, 2>(p, row);
+  for (; row + 6 <= p.rows; row += 6) band<kFuse, 6, kTilePackets>(p, row);
   for (; row + 2 <= p.rows; row += 2) band<kFuse, 2, 4>(p, row);
-  if (row < p.rows) band<kFuse, 1, 8>(p, row);
+  if (row < p.rows) band<kFuse, 1, kRowPackets>(p, row);
 }
 
 }  // namespace hindsight::nn::HINDSIGHT_BUILD

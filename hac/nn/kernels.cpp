@@ -17,7 +17,8 @@ void multiply([[maybe_unused]] LayerShape s, const Product& p) {
 #ifdef __AVX2__
   const bool whole_blocks = s.inputs % kBlock == 0 && s.outputs % kBlock == 0;
   // Wide layers are packed first, which a few samples do not repay.
-  if (whole_blocks && (s.outputs == kBlock || s.batch >= 16)) {
+  const int fewest = s.outputs == kBlock ? 1 : 16;
+  if (whole_blocks && s.batch >= fewest && has_enough_zeros(p.a, s.batch, s.inputs)) {
     return sparse_product<kFuse, kTransposed>(p);
   }
 #endif
@@ -38,7 +39,7 @@ void outer_sum(LayerShape s, const float* x, const float* y, float* w) {
 
 void sum_rows(int rows, int columns, const float* matrix, float* sums) {
   static constexpr float kOne = 1;
-  band<Fuse::kNothing, 1, 8>({&kOne, 0, 0, matrix, sums, 1, rows, columns}, 0);
+  band<Fuse::kNothing, 1, kRowPackets>({&kOne, 0, 0, matrix, sums, 1, rows, columns}, 0);
 }
 
 template <int kRows>
@@ -138,6 +139,7 @@ EIGEN_ALWAYS_INLINE void adam_at(const AdamStep& s, Index i) {
 void adam(const AdamStep& step) {
   const AdamStep s = step;
   Index i = 0;
+  for (; i + kLanes<WidePacket> <= s.count; i += kLanes<WidePacket>) adam_at<WidePacket>(s, i);
   for (; i + kLanes<Packet> <= s.count; i += kLanes<Packet>) adam_at<Packet>(s, i);
   for (; i < s.count; ++i) adam_at<float>(s, i);
 }

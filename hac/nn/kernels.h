@@ -55,8 +55,11 @@ const Kernels& baseline_kernels();
 // The build for AVX2 with FMA, or null where the processor has none.
 const Kernels* avx2_kernels();
 
-// The fastest of them, unless the environment has HINDSIGHT_KERNELS=baseline. The builds round
-// differently, so a run repeats bit for bit only on the same one.
+// The build for AVX-512, or null. It gives the same bits as that for AVX2.
+const Kernels* avx512_kernels();
+
+// The fastest of them, unless HINDSIGHT_KERNELS in the environment names another. The baseline
+// rounds differently from the other two.
 const Kernels& kernels();
 
 }  // namespace hindsight::nn

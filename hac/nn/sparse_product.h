@@ -1,10 +1,10 @@
 #pragma once
 
-// Part of kernels.cpp, whose rules hold here. For AVX2 only.
+// Part of kernels.cpp, whose rules hold here. For AVX2 and AVX-512.
 //
 // Behind a ReLU, half or more of the activations and of their gradients are zero. A product that
 // skips them adds the same terms in the same order as dense_product(), so it gives the same bits.
-// It needs a load for every FMA, and wins where under four fifths of `a` are nonzero.
+// But it needs a load for every FMA, so it pays only where there are enough zeros.
 
 #include <cstdint>
 
@@ -14,11 +14,32 @@
 
 namespace hindsight::nn::HINDSIGHT_BUILD {
 
-// A block of b is 64 by 64, which fits the first-level cache; a row of it fills eight registers.
+// A block of b is 64 by 64, which fits the first-level cache; a row of c fits the registers.
 constexpr Index kBlock = 64;
-constexpr int kBlockPackets = kBlock / kLanes<Packet>;
+constexpr int kBlockPackets = kBlock / kLanes<WidePacket>;
 
-// Bit k is set where x[k] is not zero, or is NaN.
+// Each instruction set gives:
+// - kMostNonzero, how many of 64 factors may be nonzero for skipping to pay;
+// - nonzero_bits(x), with bit k set where x[k] is not zero, or is NaN;
+// - broadcast(x), a packet of *x.
+#ifdef __AVX512F__
+
+constexpr int kMostNonzero = 35;
+
+EIGEN_ALWAYS_INLINE std::uint64_t nonzero_bits(const float* x) {
+  std::uint64_t bits = 0;
+  UNROLLED for (int k = 0; k < kBlock; k += 16) {
+    bits |= std::uint64_t{_mm512_cmpneq_ps_mask(_mm512_loadu_ps(x + k), _mm512_setzero_ps())} << k;
+  }
+  return bits;
+}
+
+EIGEN_ALWAYS_INLINE WidePacket broadcast(const float* x) { return pset1<WidePacket>(*x); }
+
+#else
+
+constexpr int kMostNonzero = 52;
+
 EIGEN_ALWAYS_INLINE std::uint64_t nonzero_bits(const float* x) {
   const auto test = [x](Index k) {
     return _mm256_castps_si256(
@@ -35,6 +56,27 @@ EIGEN_ALWAYS_INLINE std::uint64_t nonzero_bits(const float* x) {
   return half(0) | half(32) << 32;
 }
 
+// By way of an integer register, which leaves the two vector loads of a cycle to b. The empty
+// statement stops the compiler from folding this back into one.
+EIGEN_ALWAYS_INLINE WidePacket broadcast(const float* x) {
+  int word = 0;
+  __builtin_memcpy(&word, x, sizeof(word));
+  asm("" : "+r"(word));
+  return _mm256_castsi256_ps(_mm256_set1_epi32(word));
+}
+
+#endif
+
+// Judged from a few rows of x (rows, columns). A wrong guess costs only time.
+inline bool has_enough_zeros(const float* x, Index rows, Index columns) {
+  constexpr int kLooks = 4;
+  int nonzero = 0;
+  for (Index look = 0; look < kLooks; ++look) {
+    nonzero += __builtin_popcountll(nonzero_bits(x + rows * look / kLooks * columns));
+  }
+  return nonzero <= kLooks * kMostNonzero;
+}
+
 // Swaps the off-diagonal quarters of ever smaller squares.
 inline void transpose_bits(std::uint64_t (&rows)[kBlock]) {
   std::uint64_t low = 0xffffffff;
@@ -47,15 +89,6 @@ inline void transpose_bits(std::uint64_t (&rows)[kBlock]) {
       }
     }
   }
-}
-
-// By way of an integer register, which leaves the two vector loads of a cycle to b. The empty
-// statement stops the compiler from folding this back into one.
-EIGEN_ALWAYS_INLINE Packet broadcast(const float* value) {
-  int word = 0;
-  __builtin_memcpy(&word, value, sizeof(word));
-  asm("" : "+r"(word));
-  return _mm256_castsi256_ps(_mm256_set1_epi32(word));
 }
 
 EIGEN_ALWAYS_INLINE Index block_size(Index left) { return left < kBlock ? left : kBlock; }
@@ -79,22 +112,22 @@ EIGEN_ALWAYS_INLINE void add_block(const Product& p, Index step, Index column, c
 
     for (Index i = 0; i < rows; ++i, a += p.a_row) {
       const Index at = (first + i) * p.width + column;
-      Packet sums[kBlockPackets];
+      WidePacket sums[kBlockPackets];
       UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
-        const Index offset = j * kLanes<Packet>;
-        sums[j] = step == 0 ? start<kFuse, Packet>(p, column + offset)
-                            : ploadu<Packet>(p.c + at + offset);
+        const Index offset = j * kLanes<WidePacket>;
+        sums[j] = step == 0 ? start<kFuse, WidePacket>(p, column + offset)
+                            : ploadu<WidePacket>(p.c + at + offset);
       }
       for (std::uint64_t left = nonzero[i]; left != 0; left &= left - 1) {
         const Index k = __builtin_ctzll(left);
-        const Packet factor = broadcast(a + k * a_step);
+        const WidePacket factor = broadcast(a + k * a_step);
         const float* b = block + k * kBlock;
         UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
-          sums[j] = pmadd(factor, ploadu<Packet>(b + j * kLanes<Packet>), sums[j]);
+          sums[j] = pmadd(factor, ploadu<WidePacket>(b + j * kLanes<WidePacket>), sums[j]);
         }
       }
       UNROLLED for (int j = 0; j < kBlockPackets; ++j) {
-        const Index to = at + j * kLanes<Packet>;
+        const Index to = at + j * kLanes<WidePacket>;
         pstoreu(p.c + to, last ? finish<kFuse>(p, to, sums[j]) : sums[j]);
       }
     }
@@ -112,8 +145,8 @@ void sparse_product(const Product p) {
       if (p.width > kBlock) {
         // Rows that lie far apart would crowd into a few sets of the cache.
         for (Index k = 0; k < block_size(p.depth - step); ++k) {
-          UNROLLED for (Index j = 0; j < kBlock; j += kLanes<Packet>) {
-            pstore(packed + k * kBlock + j, ploadu<Packet>(block + k * p.width + j));
+          UNROLLED for (Index j = 0; j < kBlock; j += kLanes<WidePacket>) {
+            pstore(packed + k * kBlock + j, ploadu<WidePacket>(block + k * p.width + j));
           }
         }
         block = packed;

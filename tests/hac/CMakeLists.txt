@@ -1,8 +1,14 @@
 hindsight_test(nn_test kernels_test.cpp network_test.cpp actor_critic_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen)
-add_test(NAME nn_test.OnBaselineKernels COMMAND nn_test --gtest_filter=-*KernelsTest*)
-set_tests_properties(nn_test.OnBaselineKernels PROPERTIES ENVIRONMENT HINDSIGHT_KERNELS=baseline)
+# The tests above run networks on the processor's best kernels; these, on the lesser builds.
 if(TARGET hindsight_kernels_avx2)
-  add_test(NAME nn_test.Avx2KernelsShareNoCode COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DBUILD=avx2
-    -DOBJECT=$<TARGET_OBJECTS:hindsight_kernels_avx2> -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.cmake)
+  foreach(build baseline avx2)
+    add_test(NAME nn_test.NetworksOn/${build} COMMAND nn_test --gtest_filter=-*Kernels*)
+    set_tests_properties(nn_test.NetworksOn/${build} PROPERTIES ENVIRONMENT HINDSIGHT_KERNELS=${build})
+  endforeach()
+  foreach(build avx2 avx512)
+    add_test(NAME nn_test.KernelsShareNoCode/${build} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+      -DBUILD=${build} -DOBJECT=$<TARGET_OBJECTS:hindsight_kernels_${build}>
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.cmake)
+  endforeach()
 endif()

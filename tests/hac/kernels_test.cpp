@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include <Eigen/Core>
 #include <gtest/gtest.h>
@@ -19,6 +21,14 @@ constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 constexpr LayerShape kShapes[] = {{1, 1, 1},   {9, 5, 3},    {13, 7, 91},  {23, 67, 45},
                                   {1, 64, 64}, {70, 64, 64}, {3, 64, 128}, {67, 128, 192}};
 
+Matrix draw_from(Random& random, int rows, int columns, double zero_share = 0) {
+  Matrix matrix(rows, columns);
+  for (int i = 0; i < rows * columns; ++i) {
+    matrix.data()[i] = random.chance(zero_share) ? 0 : static_cast<float>(random.uniform(-1, 1));
+  }
+  return matrix;
+}
+
 class KernelsTest : public testing::TestWithParam<const Kernels*> {
  protected:
   void SetUp() override {
@@ -28,12 +38,7 @@ class KernelsTest : public testing::TestWithParam<const Kernels*> {
   const Kernels& run() const { return *GetParam(); }
 
   Matrix draw(int rows, int columns, double zero_share = 0) {
-    Matrix matrix(rows, columns);
-    for (int i = 0; i < rows * columns; ++i) {
-      matrix.data()[i] =
-          random_.chance(zero_share) ? 0 : static_cast<float>(random_.uniform(-1, 1));
-    }
-    return matrix;
+    return draw_from(random_, rows, columns, zero_share);
   }
 
   // `kernel` writes into NaNs, with a row to spare that it must leave alone.
@@ -56,7 +61,7 @@ class KernelsTest : public testing::TestWithParam<const Kernels*> {
 
 TEST_P(KernelsTest, LayersMatchEigen) {
   for (const LayerShape s : kShapes) {
-    for (const double zero_share : {0.0, 0.6, 1.0}) {
+    for (const double zero_share : {0.0, 0.7, 1.0}) {
       SCOPED_TRACE(testing::Message() << s.batch << "x" << s.inputs << "x" << s.outputs << ", "
                                       << zero_share << " zeros");
       const Matrix x = draw(s.batch, s.inputs, zero_share);
@@ -89,7 +94,7 @@ TEST_P(KernelsTest, LayersMatchEigen) {
 
 TEST_P(KernelsTest, ReluKeepsNan) {
   for (const LayerShape s : kShapes) {
-    Matrix x = draw(s.batch, s.inputs, 0.6);
+    Matrix x = draw(s.batch, s.inputs, 0.7);
     x(0, s.inputs - 1) = kNan;
     Matrix y(s.batch, s.outputs);
     run().relu_layer(s, x.data(), draw(s.inputs, s.outputs).data(), draw(1, s.outputs).data(),
@@ -150,9 +155,41 @@ TEST_P(KernelsTest, AdamTakesExactRoots) {
   }
 }
 
+TEST(Kernels, Avx512GivesTheBitsOfAvx2) {
+  if (avx512_kernels() == nullptr) GTEST_SKIP() << "this processor has no AVX-512";
+  Random random(2);
+  for (const LayerShape s : kShapes) {
+    // At 0.3, one build skips zeros and the other does not.
+    for (const double zero_share : {0.0, 0.3, 0.7}) {
+      const Matrix x = draw_from(random, s.batch, s.inputs, zero_share);
+      const Matrix w = draw_from(random, s.inputs, s.outputs);
+      const Matrix y = draw_from(random, s.batch, s.outputs) * 5;
+      const auto results = [&](const Kernels& run) {
+        Matrix out = Matrix::Zero(10, std::max(w.size(), y.size()));
+        run.relu_layer(s, x.data(), w.data(), y.data(), &out(0, 0));
+        run.narrow_layer(s, x.data(), w.data(), y.data(), &out(1, 0));
+        run.gated_layer(s, x.data(), w.data(), y.data(), &out(2, 0));
+        run.outer_sum(s, x.data(), y.data(), &out(3, 0));
+        run.sum_rows(s.batch, s.outputs, y.data(), &out(4, 0));
+        run.tanh(y.size(), y.data(), &out(5, 0));
+        run.sigmoid(y.size(), y.data(), &out(6, 0));
+        // Parameters, mean and variance start from copies of rows that are not zero.
+        out.middleRows(7, 3) = out.row(6).replicate(3, 1);
+        run.adam({&out(7, 0), &out(8, 0), &out(9, 0), y.data(), 1, 0, y.size(), 0.1f, 0.001f, 0.3f,
+                  1e-8f});
+        return std::vector(out.data(), out.data() + out.size());
+      };
+      ASSERT_TRUE(results(*avx512_kernels()) == results(*avx2_kernels()));
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Baseline, KernelsTest, testing::Values(&baseline_kernels()),
                          [](const auto&) { return "Build"; });
 INSTANTIATE_TEST_SUITE_P(Avx2, KernelsTest, testing::Values(avx2_kernels()),
+                         [](const auto&) { return "Build"; });
+
+INSTANTIATE_TEST_SUITE_P(Avx512, KernelsTest, testing::Values(avx512_kernels()),
                          [](const auto&) { return "Build"; });
 
 }  // namespace
