@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -24,9 +25,8 @@ struct Rectangle {
   float right = 0;
   float top = 0;
 
-  bool contains(float x, float y) const {
-    return x >= left && x <= right && y >= bottom && y <= top;
-  }
+  float width() const { return right - left; }
+  float height() const { return top - bottom; }
 };
 
 // A continuous world from above, with y upwards.
@@ -47,6 +47,9 @@ using Scene = std::variant<NoMap, GridScene, WorldScene>;
 
 // The scene of hac::point_maze(map).
 WorldScene point_maze_scene(const Map& map);
+
+// The shapes of either kind of map, in the coordinates of shown(). A grid's y runs downwards.
+std::optional<WorldScene> shapes(const Scene& scene);
 
 // A state, goal or subgoal as people see it, in traces and in pictures: [x, y] on a grid, and
 // otherwise the point itself.

@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <hindsight/app/report/picture.h>
+#include <hindsight/app/report/raster.h>
+
+namespace hindsight::app {
+namespace {
+
+// A pixel is two characters wide, which makes it about square.
+constexpr int kWorldPixels = 24;
+constexpr int kMostListed = 20;
+
+// From the terminal's 256 colours, the nearest to the report's.
+constexpr std::array<int, kMaxLevels> kLevelColours = {33, 208, 170, 36, 99, 106, 204, 137};
+constexpr int kWallColour = 243;
+constexpr int kHoleColour = 124;
+constexpr int kGoalColour = 220;
+
+// Pixels in plain ASCII, so that they read the same in any locale and in a log file.
+struct Pens {
+  bool colour;
+
+  std::string ink(std::string_view text, int shade) const {
+    return colour ? fmt::format("\x1b[1;38;5;{}m{}\x1b[0m", shade, text) : std::string(text);
+  }
+  std::string block(std::string_view text, int shade) const {
+    return colour ? fmt::format("\x1b[38;5;16;48;5;{}m{}\x1b[0m", shade, text) : std::string(text);
+  }
+
+  std::string wall() const { return block(colour ? "  " : "##", kWallColour); }
+  std::string hole() const { return ink("()", kHoleColour); }
+  std::string path() const { return ink(". ", kLevelColours[0]); }
+  std::string start() const { return block("S ", kLevelColours[0]); }
+  std::string stop() const { return ink("X ", kHoleColour); }
+  std::string goal() const { return block("G ", kGoalColour); }
+  std::string subgoal(int level) const {
+    return block(fmt::format("{} ", level), kLevelColours.at(level));
+  }
+};
+
+std::string outcome(const Trace& trace) {
+  const std::size_t steps = trace.states.size() - 1;
+  return fmt::format("{} {} step{}.\n",
+                     trace.success ? "Reached the goal in" : "Failed: did not reach the goal in",
+                     steps, steps == 1 ? "" : "s");
+}
+
+int top_level(const Trace& trace) {
+  int top = 0;
+  for (const Trace::Subgoal& subgoal : trace.subgoals) top = std::max(top, subgoal.level);
+  return top;
+}
+
+std::string listing(const Trace& trace, const Pens& pens) {
+  const auto point = [](const Vector& numbers) {
+    return fmt::format("[{:.5g}]", fmt::join(numbers, ", "));
+  };
+  const int top = top_level(trace);
+  std::string text = fmt::format("Goal {}\n", point(trace.goal));
+  int count = 0;
+  for (const Trace::Subgoal& subgoal : trace.subgoals) {
+    if (subgoal.level != top || ++count > kMostListed) continue;
+    text += fmt::format("  step {:>4}: {} proposes {}{}\n", subgoal.step,
+                        pens.ink(fmt::format("level {}", top), kLevelColours.at(top)),
+                        point(subgoal.goal), subgoal.reached ? ", reached" : "");
+  }
+  if (count > kMostListed) text += fmt::format("  and {} more\n", count - kMostListed);
+  return text;
+}
+
+// The cells around an episode, for a map that is too large to show whole.
+Rectangle surroundings(const Scene& scene, const WorldScene& world, const Trace& trace) {
+  constexpr float kMargin = 3;
+  const Rectangle& bounds = world.bounds;
+  Rectangle area{bounds.right, bounds.top, bounds.left, bounds.bottom};
+  const auto include = [&](const Vector& point, WorldScene::Axes axes) {
+    const Vector place = shown(scene, point);
+    const float x = bounds.left +
+                    std::floor(std::clamp(place[axes[0]], bounds.left, bounds.right) - bounds.left);
+    const float y =
+        bounds.bottom +
+        std::floor(std::clamp(place[axes[1]], bounds.bottom, bounds.top) - bounds.bottom);
+    area = {std::min(area.left, x - kMargin), std::min(area.bottom, y - kMargin),
+            std::max(area.right, x + 1 + kMargin), std::max(area.top, y + 1 + kMargin)};
+  };
+  include(trace.goal, world.goal);
+  for (const Vector& state : trace.states) include(state, world.state);
+  return {std::max(area.left, bounds.left), std::max(area.bottom, bounds.bottom),
+          std::min(area.right, bounds.right), std::min(area.top, bounds.top)};
+}
+
+// Whole pixels to a unit of length where they fit, so that a maze's walls are equally thick.
+Raster fit(const Rectangle& area, bool grid, int most) {
+  const float longest = std::max(area.width(), area.height());
+  const float wanted =
+      grid ? 1 : std::max(1.0F, std::floor(std::min(kWorldPixels, most) / longest));
+  const float scale = std::min(wanted, most / longest);
+  const auto count = [scale](float length) {
+    return std::max(1, static_cast<int>(std::round(length * scale)));
+  };
+  return {area, count(area.width()), count(area.height())};
+}
+
+std::string drawing(const Scene& scene, const WorldScene& world, const Trace& trace,
+                    const Pens& pens, int most_pixels) {
+  const bool grid = std::holds_alternative<GridScene>(scene);
+  const bool whole = std::max(world.bounds.width(), world.bounds.height()) <= most_pixels;
+  const Raster raster =
+      fit(whole ? world.bounds : surroundings(scene, world, trace), grid, most_pixels);
+  std::vector<std::string> pixels(raster.size(), "  ");
+  const auto mark = [&](const Vector& point, WorldScene::Axes axes, const std::string& pen) {
+    const Vector place = shown(scene, point);
+    pixels[raster.pixel(place[axes[0]], place[axes[1]])] = pen;
+  };
+
+  for (const Rectangle& wall : world.walls) {
+    raster.cover(wall, [&](int pixel) { pixels[pixel] = pens.wall(); });
+  }
+  for (const Rectangle& hole : world.holes) {
+    raster.cover(hole, [&](int pixel) { pixels[pixel] = pens.hole(); });
+  }
+  for (const Vector& state : trace.states) mark(state, world.state, pens.path());
+  std::string legend =
+      fmt::format("{} start   {} goal   {} path", pens.start(), pens.goal(), pens.path());
+  for (int level = 1; level <= top_level(trace); ++level) {
+    for (const Trace::Subgoal& subgoal : trace.subgoals) {
+      if (subgoal.level == level) mark(subgoal.goal, world.subgoal, pens.subgoal(level));
+    }
+    legend += fmt::format("\n{} subgoal that level {} gave to level {}", pens.subgoal(level), level,
+                          level - 1);
+  }
+  if (!trace.success) {
+    mark(trace.states.back(), world.state, pens.stop());
+    legend += fmt::format("\n{} where the episode ended", pens.stop());
+  }
+  mark(trace.states.front(), world.state, pens.start());
+  mark(trace.goal, world.goal, pens.goal());
+
+  std::string text;
+  for (int line = 0; line < raster.rows; ++line) {
+    const int row = grid ? line : raster.rows - 1 - line;
+    for (int column = 0; column < raster.columns; ++column) {
+      text += pixels[row * raster.columns + column];
+    }
+    text += '\n';
+  }
+  if (!whole) {
+    text += raster.columns < raster.area.width() ? "(the map around the path, scaled down)\n"
+                                                 : "(the map around the path)\n";
+  }
+  return text + legend + '\n';
+}
+
+}  // namespace
+
+std::string text_picture(const Scene& scene, const Trace& trace, const Terminal& terminal) {
+  const Pens pens{terminal.colour};
+  const std::optional<WorldScene> world = shapes(scene);
+  if (!world) return listing(trace, pens) + outcome(trace);
+  return drawing(scene, *world, trace, pens, std::max(terminal.columns / 2, 1)) + outcome(trace);
+}
+
+}  // namespace hindsight::app

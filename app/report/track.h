@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <hindsight/app/report/scene.h>
+#include <hindsight/common/agent.h>
+#include <hindsight/hac/projection.h>
+
+namespace hindsight::app {
+
+// One number that the player follows: x or y on a map, and otherwise a coordinate of the goals.
+struct Track {
+  // The part that it has in one level's goals.
+  struct Part {
+    int index = 0;
+    float tolerance = 0;  // 0 where it is not known
+    bool ball = false;
+  };
+
+  std::string name;
+  hac::Coordinate coordinate;              // of a state, as shown()
+  std::vector<std::optional<Part>> parts;  // of each level
+};
+
+// At most eight, those of the task's goal first.
+std::vector<Track> tracks_of(const Agent& agent, const Scene& scene);
+
+}  // namespace hindsight::app
