@@ -1,0 +1,15 @@
+// Takes the place of this folder's other sources in a build without MuJoCo.
+#include <hindsight/common/error.h>
+#include <hindsight/hac/mujoco/robot.h>
+
+namespace hindsight::hac {
+
+Robot load_robot(const std::filesystem::path& source) {
+  throw InputError(source.string() +
+                   " needs MuJoCo, and this build has none; run scripts/setup-mujoco, then build "
+                   "again");
+}
+
+void look_for_mujoco_in(const std::filesystem::path& /*folder*/) {}
+
+}  // namespace hindsight::hac

@@ -1,0 +1,281 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+#include <sstream>
+#include <utility>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <hindsight/common/error.h>
+#include <hindsight/common/evaluation.h>
+#include <hindsight/common/option.h>
+#include <hindsight/hac/mujoco/description.h>
+
+namespace hindsight::hac::mujoco {
+namespace {
+
+// MuJoCo takes anything larger for a sign of instability.
+constexpr Range kFinite{-1e10, 1e10};
+constexpr Range kPositive{1e-9, 1e10};
+constexpr Range kAny{-kNever, kNever};
+
+// A value of the file with its full key.
+struct Field {
+  const toml::node& node;
+  std::string key;
+
+  [[noreturn]] void refuse(std::string_view expected) const {
+    throw InputError(
+        fmt::format("line {}: {} should be {}", node.source().begin.line, key, expected));
+  }
+
+  std::string text() const {
+    if (!node.is_string() || node.as_string()->get().empty()) refuse("a name in quotes");
+    return node.as_string()->get();
+  }
+
+  bool flag() const {
+    if (!node.is_boolean()) refuse("true or false");
+    return node.as_boolean()->get();
+  }
+
+  double number(const Range& range) const {
+    const double value = node.is_number() ? node.value_or(kNever) : degrees();
+    check_range(key, value, range);
+    return value;
+  }
+
+  std::int64_t count(double low, double high) const {
+    if (!node.is_number() || std::trunc(number({low, high})) != number(kAny)) {
+      refuse("a whole number");
+    }
+    return static_cast<std::int64_t>(number(kAny));
+  }
+
+  std::vector<Field> list() const {
+    if (!node.is_array()) refuse("a list");
+    std::vector<Field> fields;
+    for (const toml::node& element : *node.as_array()) {
+      fields.push_back({element, fmt::format("{}[{}]", key, fields.size())});
+    }
+    return fields;
+  }
+
+  Values::Piece interval(const Range& range) const {
+    if (!node.is_array() || node.as_array()->size() != 2) refuse("[low, high]");
+    const std::vector<Field> ends = list();
+    const Values::Piece piece{ends[0].number(range), ends[1].number(range)};
+    if (piece.low > piece.high) refuse("[low, high], with the lower number first");
+    return piece;
+  }
+
+  Values values(const Range& range) const {
+    if (!node.is_array()) return {{{number(range), number(range)}}};
+    if (!node.as_array()->is_homogeneous(toml::node_type::array)) return {{interval(range)}};
+    Values result;
+    for (const Field& piece : list()) result.pieces.push_back(piece.interval(range));
+    return result;
+  }
+
+ private:
+  double degrees() const {
+    const auto written = node.value_or(std::string_view());
+    double value = 0;
+    const auto [rest, error] = std::from_chars(written.begin(), written.end(), value);
+    const std::string_view unit(rest, written.end());
+    if (error != std::errc() || (unit != " deg" && unit != "deg")) {
+      refuse("a number, or an angle such as \"45 deg\"");
+    }
+    return value * std::numbers::pi / 180;
+  }
+};
+
+// A table with a fixed set of keys.
+class Table {
+ public:
+  Table(Field field, const std::vector<std::string>& known) : field_(std::move(field)) {
+    if (!field_.node.is_table()) field_.refuse("a table");
+    for (const auto& [key, node] : *field_.node.as_table()) {
+      if (std::ranges::find(known, key.str()) != known.end()) continue;
+      const std::string advice = suggestion(key.str(), known);
+      throw InputError(fmt::format(
+          "line {}: unknown key {}{}", node.source().begin.line, full(key.str()),
+          advice.empty() ? fmt::format("; the keys here are {}", fmt::join(known, ", ")) : advice));
+    }
+  }
+
+  std::optional<Field> find(std::string_view key) const {
+    const toml::node* node = field_.node.as_table()->get(key);
+    if (node == nullptr) return std::nullopt;
+    return Field{*node, full(key)};
+  }
+
+  Field operator[](std::string_view key) const {
+    if (const auto field = find(key)) return *field;
+    throw InputError(fmt::format("{} is missing", full(key)));
+  }
+
+ private:
+  std::string full(std::string_view key) const {
+    return fmt::format("{}{}{}", field_.key, field_.key.empty() ? "" : ".", key);
+  }
+
+  Field field_;
+};
+
+// TOML reads `torso.x = 1` as a table within the table, and `"torso.x" = 1` as one key.
+std::vector<Entry> entries(const std::optional<Field>& field, const Range& range) {
+  if (!field) return {};
+  if (!field->node.is_table()) field->refuse("a table");
+  std::vector<Entry> result;
+  const auto add = [&](const std::string& name, const toml::node& node) {
+    const Field value{node, field->key + "." + name};
+    if (std::ranges::count(result, name, &Entry::name) > 0) value.refuse("given only once");
+    result.push_back({value.key, name, value.values(range)});
+  };
+  for (const auto& [key, node] : *field->node.as_table()) {
+    if (const toml::table* parts = node.as_table()) {
+      for (const auto& [part, value] : *parts) {
+        add(fmt::format("{}.{}", key.str(), part.str()), value);
+      }
+    } else {
+      add(std::string(key.str()), node);
+    }
+  }
+  std::ranges::sort(result, {}, &Entry::name);
+  return result;
+}
+
+std::vector<Entry> conditions(const std::optional<Field>& field) {
+  std::vector<Entry> result = entries(field, kAny);
+  for (const Entry& entry : result) {
+    if (entry.values.pieces[0].low < entry.values.pieces[0].high) continue;
+    throw InputError(fmt::format("{} should be a range, such as [0.2, inf]", entry.key));
+  }
+  return result;
+}
+
+std::vector<GoalEntry> goal_entries(const Field& field, bool subgoal) {
+  if (!field.node.is_array_of_tables()) field.refuse("one or more [[" + field.key + "]] tables");
+  std::vector<std::string> keys = {"coordinate", "tolerance", "bounds", "location"};
+  if (!subgoal) keys.insert(keys.end(), {"range", "test_range"});
+  std::vector<GoalEntry> result;
+  for (const Field& element : field.list()) {
+    const Table table(element, keys);
+    const Field name = table["coordinate"];
+    GoalEntry goal{{name.key, name.text()}};
+    for (const GoalEntry& earlier : result) {
+      if (earlier.entry.name == goal.entry.name) name.refuse("other than " + earlier.entry.key);
+    }
+    if (!subgoal) {
+      goal.test_values = goal.entry.values = table["range"].values(kFinite);
+      if (const auto test = table.find("test_range")) goal.test_values = test->values(kFinite);
+    }
+    if (!subgoal || table.find("tolerance")) {
+      goal.coordinate.tolerance = table["tolerance"].number(kPositive);
+    }
+    if (const auto bounds = table.find("bounds")) {
+      const Values::Piece piece = bounds->interval(kFinite);
+      goal.coordinate.bounds = {static_cast<float>(piece.low), static_cast<float>(piece.high)};
+    }
+    if (const auto location = table.find("location")) goal.coordinate.location = location->flag();
+    result.push_back(std::move(goal));
+  }
+  return result;
+}
+
+Task::Exploration exploration(const Field& field) {
+  const Table table(field,
+                    {"action_noise", "subgoal_noise", "random_actions", "horizon_at_two_levels"});
+  Task::Exploration paper;
+  if (const auto value = table.find("action_noise")) paper.action_noise = value->number({0, 10});
+  if (const auto value = table.find("subgoal_noise")) paper.subgoal_noise = value->number({0, 10});
+  if (const auto value = table.find("random_actions")) paper.random_actions = value->number({0, 1});
+  if (const auto value = table.find("horizon_at_two_levels")) {
+    paper.horizon_at_two_levels = value->count(1, kMaxStepLimit);
+  }
+  return paper;
+}
+
+Task terms(const Table& table) {
+  Task task;
+  const auto name = table.find("name");
+  task.name = name ? name->text() : "";
+  task.step_limit = table["step_limit"].count(1, kMaxStepLimit);
+  task.validation_interval = 10 * std::int64_t{task.step_limit};
+  if (const auto value = table.find("max_steps")) task.max_steps = value->count(1, 1e15);
+  if (const auto value = table.find("validation_interval")) {
+    task.validation_interval = value->count(1, 1e15);
+  }
+  if (const auto value = table.find("target_success")) {
+    task.target.success = value->number(Range::above(0, 1));
+  }
+  if (const auto paper = table.find("paper")) task.paper = exploration(*paper);
+  return task;
+}
+
+toml::table parse(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("line {}: {}", error.source().begin.line, error.description()));
+  }
+}
+
+}  // namespace
+
+bool Values::contains(double value) const {
+  return std::ranges::any_of(
+      pieces, [value](const Piece& piece) { return piece.low <= value && value <= piece.high; });
+}
+
+double Values::draw(Random& random) const {
+  double length = 0;
+  for (const Piece& piece : pieces) length += piece.high - piece.low;
+  if (length == 0) return pieces[random.below(static_cast<int>(pieces.size()))].low;
+  double along = random.uniform(0, length);
+  for (const Piece& piece : pieces) {
+    if (along < piece.high - piece.low) return piece.low + along;
+    along -= piece.high - piece.low;
+  }
+  return pieces.back().high;
+}
+
+Description parse_description(std::string_view text) {
+  const toml::table file = parse(text);
+  const Table table(
+      {file, ""}, {"name", "model", "steps_per_action", "step_limit", "max_steps",
+                   "validation_interval", "target_success", "keyframe", "circular", "min_distance",
+                   "start", "goal", "goal_requires", "subgoal", "alive", "paper"});
+  Description description{.model = table["model"].text()};
+  description.task = terms(table);
+  description.steps_per_action = table["steps_per_action"].count(1, 10'000);
+  if (const auto value = table.find("keyframe")) description.keyframe = value->text();
+  if (const auto value = table.find("min_distance")) {
+    description.min_distance = value->number({0, kFinite.high});
+  }
+  if (const auto joints = table.find("circular")) {
+    for (const Field& joint : joints->list()) description.circular.push_back(joint.text());
+  }
+  description.start = entries(table.find("start"), kFinite);
+  description.goal_requires = conditions(table.find("goal_requires"));
+  description.alive = conditions(table.find("alive"));
+  description.goal = goal_entries(table["goal"], /*subgoal=*/false);
+  if (const auto subgoal = table.find("subgoal")) {
+    description.subgoal = goal_entries(*subgoal, /*subgoal=*/true);
+  }
+  return description;
+}
+
+std::string relocated(std::string_view text, std::string_view name, std::string_view model) {
+  toml::table file = parse(text);
+  file.insert_or_assign("name", name);
+  file.insert_or_assign("model", model);
+  std::ostringstream stream;
+  stream << file << '\n';
+  return stream.str();
+}
+
+}  // namespace hindsight::hac::mujoco

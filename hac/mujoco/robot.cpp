@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <hindsight/common/error.h>
+#include <hindsight/common/option.h>
+#include <hindsight/hac/mujoco/built_in.h>
+#include <hindsight/hac/mujoco/robot.h>
+#include <hindsight/hac/mujoco/simulation.h>
+
+namespace hindsight::hac {
+namespace mujoco {
+namespace {
+
+using Form = Blueprint::Reading::Form;
+
+constexpr std::uintmax_t kMaxTaskBytes = 64 << 10;
+constexpr std::uintmax_t kMaxModelBytes = 256 << 20;
+// In degrees of freedom × evaluations of the dynamics; roughly a microsecond each.
+constexpr int kCostlyWork = 40;
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
+  if (size > limit) {
+    throw InputError(fmt::format("{} has {} bytes; the limit is {}", path.string(), size, limit));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError("cannot read " + path.string());
+  }
+  return bytes;
+}
+
+std::vector<Blueprint::Rule> rules(const Model& model, const std::vector<Entry>& entries) {
+  std::vector<Blueprint::Rule> result;
+  result.reserve(entries.size());
+  for (const Entry& entry : entries) {
+    result.push_back({model.find(entry.key, entry.name), entry.values});
+  }
+  return result;
+}
+
+// For entries whose values are written into the simulator.
+void require_settable(const Model& model, const Entry& entry, std::string_view purpose) {
+  if (!model.find(entry.key, entry.name).derived()) return;
+  throw InputError(fmt::format("{}: {} follows from the joints, so it cannot be set {}", entry.key,
+                               entry.name, purpose));
+}
+
+std::vector<Blueprint::Reading> joint_readings(const Model& model,
+                                               const std::vector<std::string>& circular) {
+  for (const std::string& name : circular) {
+    if (model.find("circular", name).hinge) continue;
+    throw InputError(fmt::format("circular: {} is not a hinge's angle", name));
+  }
+  std::vector<Blueprint::Reading> state;
+  for (const Quantity& quantity : model.quantities()) {
+    if (quantity.hinge && std::ranges::count(circular, quantity.name) > 0) {
+      state.push_back({quantity, Form::kCosine});
+      state.push_back({quantity, Form::kSine});
+    } else if (!quantity.derived()) {
+      state.push_back({quantity});
+    }
+  }
+  return state;
+}
+
+// Finds each coordinate in the state, which grows by the sites and bodies that it lacks.
+Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint,
+                   std::vector<std::string>& names) {
+  Projection projection;
+  std::vector<Blueprint::Reading>& state = blueprint.state;
+  for (const GoalEntry& goal : entries) {
+    const Quantity& quantity = blueprint.model.find(goal.entry.key, goal.entry.name);
+    const auto found = std::ranges::find_if(state, [&](const Blueprint::Reading& reading) {
+      return reading.quantity.name == quantity.name;
+    });
+    Coordinate& coordinate = projection.coordinates.emplace_back(goal.coordinate);
+    coordinate.index = static_cast<int>(found - state.begin());
+    if (found == state.end()) state.push_back({quantity});
+    if (state[coordinate.index].form == Form::kCosine) coordinate.sine_index = coordinate.index + 1;
+    names.push_back(quantity.name);
+  }
+  return projection;
+}
+
+void add_rules(const Description& description, Blueprint& blueprint) {
+  const Model& model = blueprint.model;
+  if (!description.keyframe.empty()) blueprint.keyframe = model.keyframe(description.keyframe);
+  for (const Entry& entry : description.start) require_settable(model, entry, "at the start");
+  blueprint.start = rules(model, description.start);
+  blueprint.goal_requires = rules(model, description.goal_requires);
+  blueprint.alive = rules(model, description.alive);
+  for (const GoalEntry& goal : description.goal) {
+    if (!description.goal_requires.empty()) {
+      require_settable(model, goal.entry, "to check [goal_requires]");
+    }
+    const Quantity& quantity = model.find(goal.entry.key, goal.entry.name);
+    blueprint.training_goal.push_back({quantity, goal.entry.values});
+    blueprint.test_goal.push_back({quantity, goal.test_values});
+  }
+  const auto derived = [](const auto& user) { return user.quantity.derived(); };
+  blueprint.reads_derived = std::ranges::any_of(blueprint.state, derived) ||
+                            std::ranges::any_of(blueprint.alive, derived);
+}
+
+Robot assemble(const Description& description, const Model& model) {
+  Blueprint blueprint{model, description.steps_per_action, description.min_distance};
+  Robot robot{.task = description.task, .walls = model.walls()};
+  Task& task = robot.task;
+  blueprint.state = joint_readings(model, description.circular);
+  task.goal = blueprint.goal = project(description.goal, blueprint, robot.goal_names);
+  task.subgoal = project(description.subgoal, blueprint, robot.subgoal_names);
+  if (description.subgoal.empty()) robot.subgoal_names = robot.goal_names;
+  add_rules(description, blueprint);
+
+  for (const auto& [quantity, form] : blueprint.state) {
+    const char* function = form == Form::kCosine ? "cos " : form == Form::kSine ? "sin " : "";
+    robot.state_names.push_back(function + quantity.name);
+  }
+  task.state_size = static_cast<int>(blueprint.state.size());
+  task.action_bounds = model.control_bounds();
+  const int evaluations = model->opt.integrator == mjINT_RK4 ? 4 : 1;
+  task.costly = model->nv * evaluations * description.steps_per_action >= kCostlyWork;
+  task.make_environment = [shared = std::make_shared<const Blueprint>(std::move(blueprint))] {
+    return make_simulation(shared);
+  };
+  task.validate();
+
+  // Rules that no episode can meet are refused now, while the file's name is at hand.
+  const auto simulation = task.make_environment();
+  Vector state, goal;
+  for (const bool training : {true, false}) simulation->reset({0, 0, training}, state, goal);
+  return robot;
+}
+
+Robot built_in_robot(const std::string& name) {
+  const auto files = embedded_files();
+  Description description =
+      parse_description(std::ranges::find(files, name + ".toml", &EmbeddedFile::name)->text);
+  description.task.name = name;
+  return assemble(description, Model::embedded(description.model));
+}
+
+Robot users_robot(const std::filesystem::path& path, const std::string& text) {
+  Description description = parse_description(text);
+  if (description.task.name.empty()) description.task.name = path.stem().string();
+  const std::filesystem::path model_path = path.parent_path() / description.model;
+  Robot::File copy{"model.xml", read_file(model_path, kMaxModelBytes)};
+  const Model model = Model::from_file(model_path);
+  Robot robot = assemble(description, model);
+  // MJCF reaches other files only through attributes named file, fileup and so on.
+  if (model_path.extension() != ".xml" || copy.bytes.find("file") != std::string::npos) {
+    copy = {"model.mjb", model.binary()};
+  }
+  robot.files = {{std::string(Robot::kTaskFile), relocated(text, robot.task.name, copy.name)},
+                 std::move(copy)};
+  return robot;
+}
+
+}  // namespace
+}  // namespace mujoco
+
+Robot load_robot(const std::filesystem::path& source) {
+  const std::string name = source.string();
+  if (std::ranges::count(kRobotNames, name) > 0) return mujoco::built_in_robot(name);
+  if (!source.has_extension() && !source.has_parent_path()) {
+    throw InputError(fmt::format("there is no robot task {}{}", name,
+                                 suggestion(name, {kRobotNames.begin(), kRobotNames.end()})));
+  }
+  const std::string text = mujoco::read_file(source, mujoco::kMaxTaskBytes);
+  try {
+    return mujoco::users_robot(source, text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+}  // namespace hindsight::hac
