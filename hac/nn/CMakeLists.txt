@@ -19,9 +19,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # Each build keeps to its instruction set under a user's -march=native.
   hindsight_kernels(baseline -mno-sse3)
   hindsight_kernels(avx2 -mavx2 -mfma -mno-avx512f)
-  # GCC 12 warns of its own AVX-512 intrinsics.
-  hindsight_kernels(avx512 -mavx512dq -mavx512vl -mfma
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+  hindsight_kernels(avx512 -mavx512dq -mavx512vl -mfma -mbmi)
   target_compile_definitions(hindsight_hac PRIVATE HINDSIGHT_X86_KERNELS)
 else()
   hindsight_kernels(baseline)

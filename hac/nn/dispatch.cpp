@@ -1,6 +1,7 @@
 #include <cstdlib>
-#include <string_view>
+#include <string>
 
+#include <hindsight/common/error.h>
 #include <hindsight/hac/nn/kernels.h>
 
 namespace hindsight::nn {
@@ -26,22 +27,24 @@ const Kernels* avx2_kernels() {
 
 const Kernels* avx512_kernels() {
 #ifdef HINDSIGHT_X86_KERNELS
-  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("bmi") && avx2_kernels() != nullptr) {
     return &avx512::kKernels;
+  }
 #endif
   return nullptr;
 }
 
 const Kernels& kernels() {
   static const Kernels* const chosen = [] {
-    const char* wanted = std::getenv("HINDSIGHT_KERNELS");
-    const Kernels* best = nullptr;
-    for (const Kernels* build : {&baseline_kernels(), avx2_kernels(), avx512_kernels()}) {
-      if (build == nullptr) continue;
-      best = build;
-      if (wanted != nullptr && std::string_view(wanted) == build->name) break;
+    const char* variable = std::getenv("HINDSIGHT_KERNELS");
+    const std::string limit = variable != nullptr && *variable != 0 ? variable : "avx512";
+    if (limit != "baseline" && limit != "avx2" && limit != "avx512") {
+      throw InputError("HINDSIGHT_KERNELS is '" + limit + "'; expected baseline, avx2 or avx512");
     }
-    return best;
+    if (limit == "avx512" && avx512_kernels() != nullptr) return avx512_kernels();
+    if (limit != "baseline" && avx2_kernels() != nullptr) return avx2_kernels();
+    return &baseline_kernels();
   }();
   return *chosen;
 }

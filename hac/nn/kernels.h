@@ -58,7 +58,7 @@ const Kernels* avx2_kernels();
 // The build for AVX-512, or null. It gives the same bits as that for AVX2.
 const Kernels* avx512_kernels();
 
-// The fastest of them, unless HINDSIGHT_KERNELS in the environment names another. The baseline
+// The fastest of them, unless HINDSIGHT_KERNELS in the environment names a lesser one. The baseline
 // rounds differently from the other two.
 const Kernels& kernels();
 

@@ -12,3 +12,6 @@ if(TARGET hindsight_kernels_avx2)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.cmake)
   endforeach()
 endif()
+add_test(NAME nn_test.UnknownKernelsAreRefused COMMAND nn_test --gtest_filter=Adam.*)
+set_tests_properties(nn_test.UnknownKernelsAreRefused PROPERTIES ENVIRONMENT HINDSIGHT_KERNELS=sse
+  PASS_REGULAR_EXPRESSION "HINDSIGHT_KERNELS is 'sse'")

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ostream>
 #include <vector>
 
 #include <Eigen/Core>
@@ -29,13 +30,22 @@ Matrix draw_from(Random& random, int rows, int columns, double zero_share = 0) {
   return matrix;
 }
 
-class KernelsTest : public testing::TestWithParam<const Kernels*> {
+struct Build {
+  const char* name;
+  const Kernels* kernels;
+
+  friend std::ostream& operator<<(std::ostream& out, const Build& build) {
+    return out << build.name;
+  }
+};
+
+class KernelsTest : public testing::TestWithParam<Build> {
  protected:
   void SetUp() override {
-    if (GetParam() == nullptr) GTEST_SKIP() << "this processor cannot run the build";
+    if (GetParam().kernels == nullptr) GTEST_SKIP() << "this processor cannot run the build";
   }
 
-  const Kernels& run() const { return *GetParam(); }
+  const Kernels& run() const { return *GetParam().kernels; }
 
   Matrix draw(int rows, int columns, double zero_share = 0) {
     return draw_from(random_, rows, columns, zero_share);
@@ -184,13 +194,10 @@ TEST(Kernels, Avx512GivesTheBitsOfAvx2) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Baseline, KernelsTest, testing::Values(&baseline_kernels()),
-                         [](const auto&) { return "Build"; });
-INSTANTIATE_TEST_SUITE_P(Avx2, KernelsTest, testing::Values(avx2_kernels()),
-                         [](const auto&) { return "Build"; });
-
-INSTANTIATE_TEST_SUITE_P(Avx512, KernelsTest, testing::Values(avx512_kernels()),
-                         [](const auto&) { return "Build"; });
+INSTANTIATE_TEST_SUITE_P(Each, KernelsTest,
+                         testing::Values(Build{"baseline", &baseline_kernels()},
+                                         Build{"avx2", avx2_kernels()},
+                                         Build{"avx512", avx512_kernels()}));
 
 }  // namespace
 }  // namespace hindsight::nn
