@@ -19,6 +19,7 @@ void Moves::add(const Record<int>& step) {
     ++landing.count;
     return;
   }
+  stochastic_ |= !landings_[move].empty();
   landings_[move].push_back({static_cast<std::uint16_t>(step.next_state), step.terminated(), 1});
 }
 
@@ -28,17 +29,16 @@ bool Moves::is_final(int state) const {
          std::ranges::max(std::span(tries_).subspan(state * actions_, actions_)) == 0;
 }
 
-bool Moves::stochastic() const {
-  return std::ranges::any_of(landings_, [](const auto& results) { return results.size() > 1; });
+bool Moves::has_untried(int state) const {
+  return std::ranges::min(std::span(tries_).subspan(state * actions_, actions_)) == 0 &&
+         !is_final(state);
 }
 
 bool Moves::nearly_explored() const {
   if (4 * std::ranges::count(tries_, 0U) > std::ssize(tries_)) return false;
   for (const std::vector<Landing>& results : landings_) {
     for (const Landing& landing : results) {
-      if (landing.terminated != 0 || is_final(landing.state)) continue;
-      const auto onward = std::span(tries_).subspan(landing.state * actions_, actions_);
-      if (std::ranges::min(onward) == 0) return true;
+      if (landing.terminated == 0 && has_untried(landing.state)) return true;
     }
   }
   return false;
@@ -49,6 +49,7 @@ void Moves::serialize(const Archive& archive) {
     return landing.state < states() && landing.count > 0;
   });
   archive.array("endings", std::span(endings_));
+  stochastic_ = std::ranges::any_of(landings_, [](const auto& all) { return all.size() > 1; });
   for (std::size_t move = 0; move < tries_.size(); ++move) {
     tries_[move] = 0;
     for (const Landing& landing : landings_[move]) tries_[move] += landing.count;

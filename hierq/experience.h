@@ -32,9 +32,10 @@ class Moves {
 
   // Episodes keep ending here, and none has gone on: a hole, or a goal that never changes.
   bool is_final(int state) const;
+  bool has_untried(int state) const;
 
   // Whether some action has had more than one result.
-  bool stochastic() const;
+  bool stochastic() const { return stochastic_; }
 
   // Whether most of all moves have been tried, and a state has been seen that has others.
   bool nearly_explored() const;
@@ -46,6 +47,7 @@ class Moves {
   std::vector<std::vector<Landing>> landings_;
   std::vector<std::uint32_t> tries_;
   std::vector<std::uint32_t> endings_;
+  bool stochastic_ = false;
 };
 
 // The subgoals that one level has seen achieved from each state. After hindsight, the action is the

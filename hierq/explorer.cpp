@@ -1,53 +1,57 @@
 #include <algorithm>
 #include <functional>
-#include <limits>
 
 #include <hindsight/hierq/explorer.h>
 
 namespace hindsight::hierq {
+namespace {
+
+constexpr float kBonusDiscount = 0.9F;
+constexpr int kBonusSweeps = 8;
+
+}  // namespace
 
 Explorer::Explorer(const Moves& moves, int step_limit)
     : moves_(&moves),
       step_limit_(static_cast<float>(step_limit)),
-      quota_(moves.states(), 1),
       signposts_(moves.states()),
+      bonuses_(moves.states()),
       visits_(moves.states()) {}
 
 int Explorer::choose(int state, Random& random) {
-  if (wanted(state)) {
-    route_.on_frontier = fewest_tries(state) == 0;
-    return least_tried_action(state, random);
+  // A search that finds nothing is costly, so it is repeated only now and then.
+  if (on_frontier() || plan_.steps_left <= 0 || moves_->has_untried(state)) {
+    const std::optional<int> action = toward_frontier(state, random);
+    plan_.on_frontier = action.has_value();
+    if (action) return *action;
   }
-  if (!wanted(route_.target)) ++route_.number;
-  if (signposts_[state].route != route_.number) search(state);
-  const bool has_route = signposts_[state].route == route_.number;
-  route_.on_frontier = has_route && fewest_tries(route_.target) == 0;
-  return has_route ? static_cast<int>(signposts_[state].action) : least_tried_action(state, random);
-}
-
-std::uint32_t Explorer::fewest_tries(int state) const {
-  std::uint32_t fewest = moves_->tries(state, 0);
-  for (int action = 1; action < moves_->actions(); ++action) {
-    fewest = std::min(fewest, moves_->tries(state, action));
+  if (--plan_.steps_left < 0) {
+    const int states = moves_->states();
+    for (int sweep = 0; sweep < kBonusSweeps; ++sweep) {
+      for (int at = 0; at < states; ++at) back_up_bonus(sweep % 2 == 0 ? at : states - 1 - at);
+    }
+    plan_.steps_left = states * moves_->actions();
   }
-  return fewest;
+  return back_up_bonus(state);
 }
 
-bool Explorer::wanted(int state) const {
-  return fewest_tries(state) < quota_[state] && !moves_->is_final(state);
-}
-
-int Explorer::least_tried_action(int state, Random& random) const {
-  const std::uint32_t fewest = fewest_tries(state);
-  int chosen = 0;
-  int ties = 0;
-  for (int action = 0; action < moves_->actions(); ++action) {
-    if (moves_->tries(state, action) == fewest && random.below(++ties) == 0) chosen = action;
+std::optional<int> Explorer::toward_frontier(int state, Random& random) {
+  std::optional<int> untried;
+  for (int action = 0, count = 0; action < moves_->actions(); ++action) {
+    if (moves_->tries(state, action) == 0 && random.below(++count) == 0) untried = action;
   }
-  return chosen;
+  if (untried) return untried;
+  // A route that takes longer than it promised rested on luck.
+  if (--plan_.route_steps_left < 0 || !moves_->has_untried(plan_.target)) {
+    ++plan_.route;
+    plan_.route_steps_left = 0;
+  }
+  if (signposts_[state].route != plan_.route) search(state);
+  if (signposts_[state].route != plan_.route) return std::nullopt;
+  return signposts_[state].action;
 }
 
-// Dijkstra's search, which ends at a wanted state or, after a slip, back on the present route.
+// Dijkstra's search, which ends at an untried move or, after a slip, back on the present route.
 void Explorer::search(int start) {
   for (const int state : reached_) visits_[state] = {};
   reached_.assign(1, start);
@@ -58,20 +62,19 @@ void Explorer::search(int start) {
     const auto [cost, state] = heap_.back();
     heap_.pop_back();
     if (cost > visits_[state].cost) continue;
-    if (wanted(state)) {
-      ++route_.number;
-      route_.target = state;
-    } else if (signposts_[state].route != route_.number) {
+    if (moves_->has_untried(state)) {
+      ++plan_.route;
+      plan_.target = state;
+      plan_.route_steps_left = static_cast<std::int32_t>(cost);
+    } else if (signposts_[state].route != plan_.route) {
       reach_from(state);
       continue;
     }
     for (int at = state; at != start; at = visits_[at].from) {
-      signposts_[visits_[at].from] = {route_.number,
-                                      static_cast<std::uint32_t>(visits_[at].action)};
+      signposts_[visits_[at].from] = {plan_.route, static_cast<std::uint32_t>(visits_[at].action)};
     }
     return;
   }
-  raise_quota();
 }
 
 // A landing costs the tries that it takes on average, and a share of an episode for each fall.
@@ -94,20 +97,31 @@ void Explorer::reach_from(int state) {
   }
 }
 
-void Explorer::raise_quota() {
-  std::uint32_t fewest = std::numeric_limits<std::uint32_t>::max();
-  for (const int state : reached_) {
-    if (!moves_->is_final(state)) fewest = std::min(fewest, fewest_tries(state));
+int Explorer::back_up_bonus(int state) {
+  int chosen = 0;
+  float best = 0;
+  for (int action = 0; action < moves_->actions() && !moves_->is_final(state); ++action) {
+    const auto tries = static_cast<float>(std::max(moves_->tries(state, action), 1U));
+    float sum = 1 / tries;
+    for (const Moves::Landing& landing : moves_->landings(state, action)) {
+      if (landing.terminated != 0) continue;
+      sum += kBonusDiscount * static_cast<float>(landing.count) * bonuses_[landing.state];
+    }
+    const float mean = sum / tries;
+    if (mean <= best) continue;
+    best = mean;
+    chosen = action;
   }
-  for (const int state : reached_) quota_[state] = fewest + fewest / 4 + 1;
+  bonuses_[state] = best;
+  return chosen;
 }
 
 void Explorer::serialize(const Archive& archive) {
-  archive.array("quota", std::span(quota_));
+  archive.array("bonuses", std::span(bonuses_));
   archive.array("signposts", std::span(signposts_));
-  archive.value("route", route_);
+  archive.value("plan", plan_);
   const auto actions = static_cast<std::uint32_t>(moves_->actions());
-  if (route_.target < 0 || route_.target >= moves_->states() ||
+  if (plan_.target < 0 || plan_.target >= moves_->states() ||
       std::ranges::max(signposts_, {}, &Signpost::action).action >= actions) {
     archive.refuse("its route does not fit the task");
   }

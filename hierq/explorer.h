@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -10,8 +11,9 @@
 
 namespace hindsight::hierq {
 
-// Exploration that heads for the nearest move that is short of its quota of tries, along moves that
-// it remembers. When all within reach have met the quota, the quota grows.
+// Exploration along remembered moves. It takes the shortest way to a move that has never been
+// tried. With none in reach, it collects a bonus of 1/tries² for each move, which keeps samples
+// coming from all places, those behind holes too.
 class Explorer {
  public:
   // `moves` must outlive the explorer.
@@ -20,15 +22,17 @@ class Explorer {
   int choose(int state, Random& random);
 
   // Whether the last choice was on the way to a move that has never been tried.
-  bool on_frontier() const { return route_.on_frontier != 0; }
+  bool on_frontier() const { return plan_.on_frontier != 0; }
 
   void serialize(const Archive& archive);
 
  private:
-  struct Route {
-    std::uint32_t number = 1;
+  struct Plan {
+    std::uint32_t route = 1;  // the number on the signposts that are in force
     std::int32_t target = 0;
+    std::int32_t route_steps_left = 0;
     std::int32_t on_frontier = 1;
+    std::int32_t steps_left = 0;  // until the bonuses are summed again
   };
 
   struct Signpost {
@@ -42,18 +46,18 @@ class Explorer {
     int action = 0;
   };
 
-  std::uint32_t fewest_tries(int state) const;
-  bool wanted(int state) const;
-  int least_tried_action(int state, Random& random) const;
+  std::optional<int> toward_frontier(int state, Random& random);
   void search(int start);
   void reach_from(int state);
-  void raise_quota();
+
+  // Updates the state's sum of bonuses, and returns the action that gives it.
+  int back_up_bonus(int state);
 
   const Moves* moves_;
   float step_limit_;
-  std::vector<std::uint32_t> quota_;  // of each state, since regions fill at their own pace
+  Plan plan_;
   std::vector<Signpost> signposts_;
-  Route route_;
+  std::vector<float> bonuses_;  // the discounted sum that can be collected from each state
 
   // Scratch of search().
   std::vector<Visit> visits_;

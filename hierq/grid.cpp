@@ -63,7 +63,7 @@ int default_step_limit(const GridLayout& layout) {
 // Slips put the usual targets out of reach, or make them too easy.
 std::string derive_target(const GridLayout& layout, TaskTerms& terms) {
   constexpr double kShareOfBest = 0.95;
-  constexpr double kPathSlack = 1.15;
+  constexpr double kPathSlack = 1.10;
   const auto rounded = [](double value) { return std::max(std::round(value * 1e3), 1.0) / 1e3; };
   const Optimum best = find_optimum(layout);
   const double rate = std::max(best.success_rate, 1e-6);

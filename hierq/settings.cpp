@@ -54,7 +54,7 @@ Settings Settings::resolved(const Task& task, const Options& options) const {
   // A replay's work grows with states² × subgoals, so large tasks get fewer of both.
   settings.subgoals_kept = subgoals_kept.value_or(std::clamp(64'000 / task.states, 12, 128));
   settings.replay_interval = replay_interval.value_or(
-      std::max<std::int64_t>(std::min(moves * task.states / 1000, moves), 50));
+      std::max<std::int64_t>(std::min(moves * task.states / 1000, moves * 3 / 2), 50));
   return validated(settings);
 }
 

@@ -12,6 +12,8 @@ using Row = Sweeper::Row;
 // In steps. Averages approach their limit slowly, so they need the finer tolerance.
 constexpr float kExactTolerance = 0.1F;
 constexpr float kAverageTolerance = 0.01F;
+// Beyond this many states from a batch of goals, its goals lie in much the same direction.
+constexpr std::size_t kNearStates = 16 * kGoalsAtOnce;
 
 [[gnu::always_inline]] inline Row expectation(const Backups& backups, int first, int end,
                                               const Row* worths) {
@@ -30,7 +32,7 @@ constexpr float kAverageTolerance = 0.01F;
 // The all-goals update. Worths start at 0 and only rise. True if one rose by more than the
 // tolerance.
 HINDSIGHT_VECTORIZED bool back_up(const Backups& backups, int state, Row* worths) {
-  Row best = worths[state];
+  Row best{};
   int term = backups.starts[state].term;
   for (int index = backups.starts[state].option; index < backups.starts[state + 1].option;
        ++index) {
@@ -45,16 +47,18 @@ HINDSIGHT_VECTORIZED bool back_up(const Backups& backups, int state, Row* worths
   int rose = 0;
   for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
     const float worth = best[goal] < kLeastWorth ? 0 : best[goal];
-    rose |= static_cast<int>(worth > growth * stored[goal]);
-    stored[goal] = worth;
+    rose |= -static_cast<int>(worth > growth * stored[goal]);
+    stored[goal] = worth > stored[goal] ? worth : stored[goal];
   }
   return rose != 0;
 }
 
-HINDSIGHT_VECTORIZED void pick(const Backups& backups, int state, const Row* worths,
+// Gives each goal the first option that comes within the tolerance of its worth. With `shared`, an
+// option that does so for all the goals is preferred, since it is stored as one run.
+HINDSIGHT_VECTORIZED void pick(const Backups& backups, int state, const Row* worths, bool shared,
                                Sweeper::ChoiceRow& choices) {
-  const float growth = 1 + backups.tolerance;
-  Row to_beat{};
+  const Row& best = worths[state];
+  const float share = 1 - backups.tolerance;
   std::array<int, kGoalsAtOnce> chosen;
   chosen.fill(kNone);
   int term = backups.starts[state].term;
@@ -62,15 +66,23 @@ HINDSIGHT_VECTORIZED void pick(const Backups& backups, int state, const Row* wor
        ++index) {
     const Backups::Option option = backups.options[index];
     const Row worth = expectation(backups, term, option.end, worths);
+    int falls_short = 0;
     for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
-      const float raised = growth * worth[goal];
-      const bool better = worth[goal] > to_beat[goal];
-      chosen[goal] = better ? option.choice : chosen[goal];
-      to_beat[goal] = better ? raised : to_beat[goal];
+      // Masks, since compilers turn conditions here into branches.
+      const int too_low = -static_cast<int>(worth[goal] < share * best[goal]);
+      const int keeps = too_low | -static_cast<int>(chosen[goal] != kNone);
+      chosen[goal] = (chosen[goal] & keeps) | (option.choice & ~keeps);
+      falls_short |= too_low;
+    }
+    if (falls_short == 0) {
+      if (shared) chosen.fill(option.choice);
+      break;
     }
     term = option.end;
   }
-  for (int goal = 0; goal < kGoalsAtOnce; ++goal) choices[goal] = chosen[goal];
+  for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
+    choices[goal] = chosen[goal] | (kNone & -static_cast<int>(best[goal] == 0));
+  }
 }
 
 // Makes an option of the terms since the last one, if there are any.
@@ -190,7 +202,9 @@ void Sweeper::solve(const Backups& backups, const Predecessors& predecessors,
   sweep(order_.begin(), order_.end());
   while (sweep(order_.rbegin(), order_.rend()) && sweep(order_.begin(), order_.end())) {
   }
-  for (const int state : order_) pick(backups, state, worths_.data(), choices_[state]);
+  for (std::size_t index = 0; index < order_.size(); ++index) {
+    pick(backups, order_[index], worths_.data(), index >= kNearStates, choices_[order_[index]]);
+  }
 }
 
 void Sweeper::arrange(const Predecessors& predecessors, std::span<const int> goals, int depth) {
