@@ -1,0 +1,70 @@
+"use strict";
+
+function showSummary() {
+  const { solved, interrupted, seed, steps, episodes, unstable, seconds, success, pathRatio } =
+    data.summary;
+  const [badge, mood] = solved ? ["Target reached", "good"]
+    : interrupted ? ["Interrupted", ""]
+    : data.history.steps.length === 0 ? ["Not validated yet", ""]
+    : hasTarget ? ["Target not reached", "bad"] : ["Trained", ""];
+  showHeader(badge, mood, `${counted(data.levels, "level")}, seed ${seed}. ${targetText()}`);
+
+  const figures = [
+    ["test success", percent(success)],
+    known(pathRatio) && ["path ÷ shortest", decimal(pathRatio)],
+    ["training steps", compact(steps)],
+    ["episodes", compact(episodes)],
+    unstable > 0 && ["unstable episodes", compact(unstable)],
+    ["training time", duration(seconds)],
+  ];
+  $("figures").append(...figures.filter(Boolean).map(
+    ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));
+}
+
+function showCurve() {
+  const { steps, success, episodes, pathRatio } = data.history;
+  const line = { x: steps, style: tint(0), end: "dot", alone: true };
+  const describe = (index) => ` of ${counted(episodes[index], "episode")}`;
+  $("paths").hidden = !pathRatio.some(known);
+  chart($("curve"), {
+    title: "Success in validation", x: kSteps, y: kShare, target: data.target.success,
+    height: $("paths").hidden ? 340 : 230,
+    series: [{ ...line, name: "success", y: success, describe }],
+  });
+  if ($("paths").hidden) return;
+  chart($("path-ratio"), {
+    title: "Path ratio", x: kSteps, target: data.target.pathRatio, height: 150,
+    y: { span: [1, extent([...pathRatio, 1.2])[1]] },
+    series: [{ ...line, name: "path ÷ shortest", y: pathRatio }],
+  });
+}
+
+function showLevels() {
+  const { steps, levels } = data.history;
+  const losses = levels.flatMap((level) => level.criticLoss).filter(known);
+  const charts = [
+    ["reached", kShare, (level) => ({ y: level.reached })],
+    ["failed", kShare, (level) => ({ y: level.failed })],
+    ["q", {}, (level) => ({ low: level.lowestQ, high: level.highestQ })],
+    ["critic", { log: losses.every((loss) => loss > 0) }, (level) => ({ y: level.criticLoss })],
+    ["actor", {}, (level) => ({ y: level.actorLoss })],
+  ].map(([id, y, read]) => {
+    const series = levels.map(
+      (level, index) => ({ name: `level ${index}`, style: tint(index), x: steps, ...read(level) }));
+    const card = $(id).parentElement;
+    card.hidden = !series.flatMap(figuresOf).some(known);
+    return { id, card, series, y };
+  }).filter(({ card }) => !card.hidden);
+
+  // Only now do the cards have their widths.
+  $("levels").hidden = charts.length === 0;
+  for (const { id, card, series, y } of charts) {
+    chart($(id), { title: card.querySelector("h3").textContent, series, x: kSteps, y, height: 190 });
+  }
+}
+
+showSummary();
+showPlayer();
+showCurve();
+showLevels();
+showOptions();

@@ -1,0 +1,162 @@
+"use strict";
+
+// The two stages of the player. Each is {node, show(moment)}, where a moment has the time, the
+// step, and for each level above 0 the index of its present subgoal in episode.proposals[level].
+
+const kGoalTint = "--c: var(--goal)";
+
+const flag = ([x, y]) => svg("path", { class: "flag", d: `M${x} ${y}v-19l13 4.5l-13 4.5` });
+
+// Higher levels are larger, so that pins on one spot show as rings.
+const pin = (level, radius = 6 + 2 * level) => svg("g", { style: tint(level) },
+  svg("circle", { class: "pin", r: radius }), svg("text", { y: 3.6 }, String(level)));
+
+const moveTo = (node, point) => fill(node, { transform: `translate(${pair(point)})` });
+
+// Gives the path through any number of the first points, without building it again.
+function prefixes(pieces) {
+  const text = pieces.join("");
+  let length = 0;
+  const ends = [0, ...pieces.map((piece) => (length += piece.length))];
+  return (count) => text.slice(0, ends[count]);
+}
+
+// A map seen through a window of at most width × height pixels; by default all of it.
+function mapView(map, width, height, zoom = 0) {
+  const [left, bottom, right, top] = map.bounds;
+  let fit = Math.min(width / (right - left), height / (top - bottom));
+  if (map.grid && fit > 8) fit = Math.floor(fit);
+  const unit = Math.max(fit, zoom);
+  const size = [(right - left) * unit, (top - bottom) * unit];
+  const shown = [Math.min(size[0], width), Math.min(size[1], height)];
+  const place = ([x, y]) => [(x - left) * unit, (map.grid ? y - bottom : top - y) * unit];
+  const outline = (shapes) => shapes.map((shape) => {
+    const [[x0, y0], [x1, y1]] = [place(shape), place(shape.slice(2))];
+    return `M${x0} ${y0}H${x1}V${y1}H${x0}z`;
+  }).join("");
+
+  const world = svg("g");
+  if (map.grid && unit >= 12) {
+    const columns = range(right - left).map((index) => `M${index * unit} 0V${size[1]}`);
+    const rows = range(top - bottom).map((index) => `M0 ${index * unit}H${size[0]}`);
+    world.append(svg("path", { class: "gridline", d: [...columns, ...rows].join("") }));
+  }
+  world.append(svg("path", { class: "hole", d: outline(map.holes) }),
+    svg("path", { class: "wall", d: outline(map.walls) }));
+  const node = svg("svg", { class: "map", width: shown[0], height: shown[1], role: "img" }, world);
+  const follow = (point) => moveTo(world,
+    point.map((value, axis) => -clamp(value - shown[axis] / 2, 0, size[axis] - shown[axis])));
+  return { node, world, place, unit, fit, size, follow };
+}
+
+// Where a goal of `level` counts as reached, about the origin.
+function region(level, unit, style) {
+  const [x, y] = data.tracks.map((track) => track.regions[level].tolerance * unit);
+  const corner = data.tracks[0].regions[level].ball ? [x, y] : [x / 5, y / 5];
+  return svg("rect", {
+    class: "region", style, x: -x, y: -y, width: 2 * x, height: 2 * y, rx: corner[0], ry: corner[1],
+  });
+}
+
+function mapStage(episode, width, zoomed) {
+  const { node, world, place, unit, fit, follow } = mapView(data.map, width, 500, zoomed ? 18 : 0);
+  fill(node, { "aria-label": "The agent and its subgoals on the map" });
+  const add = (child) => world.appendChild(child);
+  const path = episode.states.map(place);
+  const travelled = prefixes(path.map((point, index) => (index ? "L" : "M") + pair(point)));
+
+  add(moveTo(region(data.levels - 1, unit, kGoalTint), place(episode.goal)));
+  add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
+  const trail = add(svg("path", { class: `line ${unit < 8 ? "" : "trail"}`, style: tint(0) }));
+  add(moveTo(svg("circle", { class: "start", r: 4.5 }), path[0]));
+  const levels = range(data.levels).slice(1).map((level) => {
+    const points = episode.proposals[level].map((subgoal) => place(subgoal.point));
+    const size = clamp(unit / 10, 1, 2.5) * (2 + level);
+    return {
+      level,
+      points,
+      earlier: prefixes(points.map((point) => dots([point]))),
+      past: svg("path", { class: "line", style: `${tint(level)}; stroke-width: ${size}` }),
+      link: svg("path", { class: "line dashed", style: tint(level) }),
+      area: region(level - 1, unit, tint(level)),
+      mark: pin(level),
+    };
+  });
+  for (const part of ["past", "area", "link", "mark"]) {
+    world.append(...levels.toReversed().map((marks) => marks[part]));
+  }
+  const radius = clamp(data.map.bodyRadius * unit, 5, 14);
+  const body = add(svg("circle", { id: "body", class: "pin", style: tint(0), r: radius }));
+  add(flag(place(episode.goal)));
+  const stop = add(svg("path", { class: "line trail bad" }));
+
+  function show({ time, step, present }) {
+    const [from, to] = [path[step], path[step + 1] ?? path[step]];
+    const here = from.map((value, axis) => value + (to[axis] - value) * (time - step));
+    fill(trail, { d: `${travelled(step + 1)}L${pair(here)}` });
+    fill(stop, { d: step === episode.steps && !episode.success ? cross(here, radius + 2) : "" });
+    moveTo(body, here);
+    follow(here);
+    let below = here;
+    for (const { level, points, earlier, past, link, area, mark } of levels) {
+      const point = points[present[level]];
+      for (const part of [link, area, mark]) part.style.display = point ? "" : "none";
+      if (!point) continue;
+      fill(past, { d: earlier(present[level]) });
+      fill(link, { d: polyline([below, point]) });
+      moveTo(area, point);
+      moveTo(mark, point);
+      below = point;
+    }
+  }
+  return { node, show, small: fit < 12 };
+}
+
+// The line through `points`, lifted wherever an angle comes round.
+function wrappedLine(points, tracks, place) {
+  const jumps = (a, b) => tracks.some(({ wraps }, i) => wraps && Math.abs(a[i] - b[i]) > Math.PI);
+  return points.map((point, index) =>
+    (index === 0 || jumps(point, points[index - 1]) ? "M" : "L") + pair(place(point, index))).join("");
+}
+
+function trackPanel(episode, index, width, height) {
+  const track = data.tracks[index];
+  const last = episode.states.length - 1;
+  const values = episode.states.map((state) => state[index]);
+  const bar = (level, point, from, to, style) => {
+    const { tolerance } = track.regions[level] ?? {};
+    return { low: point[index] - tolerance, high: point[index] + tolerance, from, to, style };
+  };
+  const bars = [
+    bar(data.levels - 1, episode.goal, 0, last, kGoalTint),
+    ...episode.proposals.toReversed().flat().map(({ level, point, step, steps }) =>
+      bar(level - 1, point, step, Math.min(step + steps, last), tint(level))),
+  ].filter(({ low }) => known(low));
+
+  const span = extent([...values, ...bars.flatMap(({ low, high }) => [low, high])]);
+  const label = index === data.tracks.length - 1 ? "step of the episode" : "";
+  const { node, x, y } = frame(width, height + (label ? 16 : 0), { span: [0, last || 1], label },
+    { span, label: track.name }, `${track.name} over time`);
+  const veil = svg("rect", { class: "veil", y: y.to - 2, height: y.from - y.to + 4 });
+  const body = svg("circle", { class: "pin", style: tint(0), r: 5.5 });
+  node.append(svg("g", {}, ...bars.map(({ low, high, from, to, style }) => svg("rect", {
+    class: "region", style, x: x(from), y: y(high), width: x(to) - x(from),
+    height: Math.max(y(low) - y(high), 1), rx: 2,
+  }))));
+  const d = wrappedLine(values.map((value) => [value]), [track], ([value], at) => [x(at), y(value)]);
+  node.append(svg("path", { class: "line", style: tint(0), d }), veil, body);
+  const show = ({ step }) => {
+    fill(veil, { x: x(step), width: step === last ? 0 : x.to - x(step) + 2 });
+    moveTo(body, [x(step), y(values[step])]);
+  };
+  return { node, show };
+}
+
+function trackStage(episode, width) {
+  const height = clamp(400 / data.tracks.length, 120, 300);
+  const panels = data.tracks.map((_, index) => trackPanel(episode, index, width, height));
+  return {
+    node: html("div", {}, ...panels.map((panel) => panel.node)),
+    show: (moment) => panels.forEach((panel) => panel.show(moment)),
+  };
+}
