@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ namespace {
 
 // A pixel is two characters wide, which makes it about square.
 constexpr int kWorldPixels = 24;
+constexpr int kFewestPixels = 8;
+constexpr int kMostPixels = 66;
 constexpr int kMostListed = 20;
 
 // From the terminal's 256 colours, the nearest to the report's.
@@ -41,7 +44,9 @@ struct Pens {
   std::string stop() const { return ink("X ", kHoleColour); }
   std::string goal() const { return block("G ", kGoalColour); }
   std::string subgoal(int level) const {
-    return block(fmt::format("{} ", level), kLevelColours.at(level));
+    const std::string digit = fmt::format("{} ", level);
+    // The lowest subgoals are so many that blocks would bury the path.
+    return level == 1 ? ink(digit, kLevelColours[1]) : block(digit, kLevelColours.at(level));
   }
 };
 
@@ -75,33 +80,32 @@ std::string listing(const Trace& trace, const Pens& pens) {
   return text;
 }
 
-// The cells around an episode, for a map that is too large to show whole.
-Rectangle surroundings(const Scene& scene, const WorldScene& world, const Trace& trace) {
-  constexpr float kMargin = 3;
-  const Rectangle& bounds = world.bounds;
-  Rectangle area{bounds.right, bounds.top, bounds.left, bounds.bottom};
-  const auto include = [&](const Vector& point, WorldScene::Axes axes) {
-    const Vector place = shown(scene, point);
-    const float x = bounds.left +
-                    std::floor(std::clamp(place[axes[0]], bounds.left, bounds.right) - bounds.left);
-    const float y =
-        bounds.bottom +
-        std::floor(std::clamp(place[axes[1]], bounds.bottom, bounds.top) - bounds.bottom);
-    area = {std::min(area.left, x - kMargin), std::min(area.bottom, y - kMargin),
-            std::max(area.right, x + 1 + kMargin), std::max(area.top, y + 1 + kMargin)};
+// A map that is too large is cut rather than shrunk, which would lose walls. The part shown holds
+// as much of the path, from its start, as fits.
+Rectangle window(const Scene& scene, const WorldScene& world, const Trace& trace, float side) {
+  constexpr float kMargin = 2;
+  const auto around = [&](int axis, float low, float high) {
+    if (high - low <= side) return std::pair(low, high);
+    float least = high;
+    float most = low;
+    for (const Vector& state : trace.states) {
+      const float value = shown(scene, state)[world.state[axis]];
+      if (std::max(most, value) - std::min(least, value) > side - 2 * kMargin) break;
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+    const float from =
+        std::clamp(low + std::round((least + most - side) / 2 - low), low, high - side);
+    return std::pair(from, from + side);
   };
-  include(trace.goal, world.goal);
-  for (const Vector& state : trace.states) include(state, world.state);
-  return {std::max(area.left, bounds.left), std::max(area.bottom, bounds.bottom),
-          std::min(area.right, bounds.right), std::min(area.top, bounds.top)};
+  const auto [left, right] = around(0, world.bounds.left, world.bounds.right);
+  const auto [bottom, top] = around(1, world.bounds.bottom, world.bounds.top);
+  return {left, bottom, right, top};
 }
 
-// Whole pixels to a unit of length where they fit, so that a maze's walls are equally thick.
-Raster fit(const Rectangle& area, bool grid, int most) {
-  const float longest = std::max(area.width(), area.height());
-  const float wanted =
-      grid ? 1 : std::max(1.0F, std::floor(std::min(kWorldPixels, most) / longest));
-  const float scale = std::min(wanted, most / longest);
+// Whole pixels to a unit of length, so that a maze's walls are equally thick.
+Raster fit(const Rectangle& area, int pixels) {
+  const float scale = std::max(1.0F, std::floor(pixels / std::max(area.width(), area.height())));
   const auto count = [scale](float length) {
     return std::max(1, static_cast<int>(std::round(length * scale)));
   };
@@ -111,13 +115,14 @@ Raster fit(const Rectangle& area, bool grid, int most) {
 std::string drawing(const Scene& scene, const WorldScene& world, const Trace& trace,
                     const Pens& pens, int most_pixels) {
   const bool grid = std::holds_alternative<GridScene>(scene);
-  const bool whole = std::max(world.bounds.width(), world.bounds.height()) <= most_pixels;
-  const Raster raster =
-      fit(whole ? world.bounds : surroundings(scene, world, trace), grid, most_pixels);
+  const Rectangle area = window(scene, world, trace, most_pixels);
+  const Raster raster = fit(area, grid ? 1 : std::min(kWorldPixels, most_pixels));
   std::vector<std::string> pixels(raster.size(), "  ");
   const auto mark = [&](const Vector& point, WorldScene::Axes axes, const std::string& pen) {
     const Vector place = shown(scene, point);
-    pixels[raster.pixel(place[axes[0]], place[axes[1]])] = pen;
+    const float x = place[axes[0]];
+    const float y = place[axes[1]];
+    if (area.contains(x, y)) pixels[raster.pixel(x, y)] = pen;
   };
 
   for (const Rectangle& wall : world.walls) {
@@ -151,9 +156,8 @@ std::string drawing(const Scene& scene, const WorldScene& world, const Trace& tr
     }
     text += '\n';
   }
-  if (!whole) {
-    text += raster.columns < raster.area.width() ? "(the map around the path, scaled down)\n"
-                                                 : "(the map around the path)\n";
+  if (std::max(world.bounds.width(), world.bounds.height()) > most_pixels) {
+    text += "(part of the map; the report shows all of it)\n";
   }
   return text + legend + '\n';
 }
@@ -164,7 +168,9 @@ std::string text_picture(const Scene& scene, const Trace& trace, const Terminal&
   const Pens pens{terminal.colour};
   const std::optional<WorldScene> world = shapes(scene);
   if (!world) return listing(trace, pens) + outcome(trace);
-  return drawing(scene, *world, trace, pens, std::max(terminal.columns / 2, 1)) + outcome(trace);
+  return drawing(scene, *world, trace, pens,
+                 std::clamp(terminal.columns / 2, kFewestPixels, kMostPixels)) +
+         outcome(trace);
 }
 
 }  // namespace hindsight::app

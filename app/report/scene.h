@@ -27,6 +27,9 @@ struct Rectangle {
 
   float width() const { return right - left; }
   float height() const { return top - bottom; }
+  bool contains(float x, float y) const {
+    return x >= left && x <= right && y >= bottom && y <= top;
+  }
 };
 
 // A continuous world from above, with y upwards.

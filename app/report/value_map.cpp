@@ -10,7 +10,7 @@
 namespace hindsight::app {
 namespace {
 
-constexpr float kUsualPixels = 56;
+constexpr float kUsualPixels = 80;
 constexpr float kMostPixels = 256;
 
 // The state that stands for each pixel; empty where there is none.

@@ -1,20 +1,24 @@
 "use strict";
 
-function linearTicks(low, high, count) {
+function tickStep(low, high, count) {
   const rough = (high - low) / count;
   const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= 0.75 * rough);
-  const first = Math.ceil(low / step);
+  return unit * [1, 2, 5, 10].find((factor) => factor * unit >= 0.7 * rough);
+}
+
+function linearTicks(low, high, count) {
+  const step = tickStep(low, high, count);
+  const first = Math.ceil(low / step - 1e-9);
   return range(Math.floor(high / step + 1e-9) - first + 1).map((index) => (first + index) * step);
 }
 
 function logTicks(low, high, count) {
   const first = Math.floor(Math.log10(low));
   const decades = range(Math.ceil(Math.log10(high)) - first + 1);
-  const factors = Math.log10(high / low) * 3 <= count + 1 ? [1, 2, 5] : [1];
+  const factors = Math.log10(high / low) * 3 <= count + 3 ? [1, 2, 5] : [1];
   const ticks = decades.flatMap((index) => factors.map((factor) => factor * 10 ** (first + index)))
     .filter((tick) => tick >= low && tick <= high);
-  const stride = Math.ceil(ticks.length / (count + 1));
+  const stride = Math.ceil(ticks.length / (count + 3));
   return ticks.length < 2 ? linearTicks(low, high, count) : ticks.filter((_, i) => i % stride === 0);
 }
 
@@ -60,7 +64,7 @@ function drawSeries({ x, y }, series) {
   const add = (look, d) => group.append(svg("path", { class: look, d }));
   if (series.low) {
     const [low, high] = [points(series.low), points(series.high)];
-    add("band", polyline([...low, ...high.toReversed()]));
+    add(series.y ? "band" : "band faint", polyline([...low, ...high.toReversed()]));
     if (!series.y) for (const edge of [low, high]) add("line", polyline(edge) + dots(edge.slice(-1)));
   }
   if (series.y) {
@@ -107,6 +111,13 @@ function addReadout(container, { node, x, y }, series, xAxis, yAxis) {
 
 const figuresOf = (series) => [series.y ?? [], series.low ?? [], series.high ?? []].flat();
 
+// Out to the next ticks.
+function rounded([low, high]) {
+  if (low === high) return [low, high];
+  const step = tickStep(low, high, 4);
+  return [Math.floor(low / step) * step, Math.ceil(high / step) * step];
+}
+
 // Fills `container` with a line chart. Axes without a span take the data's.
 function chart(container, { title, series, x, y, target, height = 220 }) {
   const drawn = series.filter((one) => figuresOf(one).some(known));
@@ -118,14 +129,15 @@ function chart(container, { title, series, x, y, target, height = 220 }) {
   }
   const figures = [...drawn.flatMap(figuresOf), target];
   const xAxis = { span: [0, extent(drawn.flatMap((one) => one.x))[1] || 1], ...x };
-  const yAxis = { span: extent(figures.filter((value) => !y.log || value > 0)), ...y };
+  const span = extent(figures);
+  const yAxis = { span: y.log ? span : rounded(span), ...y };
   container.classList.add("figure");
   responsive(container, (width) => {
-    const plot = frame(width, height, xAxis, yAxis, title);
+    const plot = frame(width, Math.min(height, 0.85 * width), xAxis, yAxis, title);
     if (known(target)) {
       plot.node.append(
         svg("path", { class: "rule", d: `M${plot.x.from} ${plot.y(target)}H${plot.x.to}` }),
-        svg("text", { x: plot.x.from + 2, y: plot.y(target) + 13 }, "target"));
+        svg("text", { x: plot.x.from + 2, y: plot.y(target) + (plot.y(target) < plot.y.from / 2 ? 13 : -5) }, "target"));
     }
     plot.node.append(...drawn.map((one) => drawSeries(plot, one)));
     const legend = named.map((one) => html("span", {}, swatch(one.style), one.name));

@@ -11,7 +11,7 @@ function showSummary() {
 
   const figures = [
     ["test success", percent(success)],
-    known(pathRatio) && ["path ÷ shortest", decimal(pathRatio)],
+    known(pathRatio) && ["path ÷ shortest", pathRatio.toFixed(2)],
     ["training steps", compact(steps)],
     ["episodes", compact(episodes)],
     unstable > 0 && ["unstable episodes", compact(unstable)],
@@ -28,13 +28,13 @@ function showCurve() {
   $("paths").hidden = !pathRatio.some(known);
   chart($("curve"), {
     title: "Success in validation", x: kSteps, y: kShare, target: data.target.success,
-    height: $("paths").hidden ? 340 : 230,
+    height: $("paths").hidden ? 420 : 240,
     series: [{ ...line, name: "success", y: success, describe }],
   });
   if ($("paths").hidden) return;
   chart($("path-ratio"), {
     title: "Path ratio", x: kSteps, target: data.target.pathRatio, height: 150,
-    y: { span: [1, extent([...pathRatio, 1.2])[1]] },
+    y: { span: [1, Math.ceil(2 * extent([...pathRatio, 1.5])[1]) / 2] },
     series: [{ ...line, name: "path ÷ shortest", y: pathRatio }],
   });
 }
@@ -55,6 +55,12 @@ function showLevels() {
     card.hidden = !series.flatMap(figuresOf).some(known);
     return { id, card, series, y };
   }).filter(({ card }) => !card.hidden);
+
+  if (data.table) {
+    $("critic-name").textContent = "Change in values";
+    $("critic-note").textContent = "The mean square of how far learning moves the table's values. " +
+      "It jumps when new ways are found, and falls toward zero as the table settles.";
+  }
 
   // Only now do the cards have their widths.
   $("levels").hidden = charts.length === 0;

@@ -8,7 +8,7 @@ const kGoalTint = "--c: var(--goal)";
 const flag = ([x, y]) => svg("path", { class: "flag", d: `M${x} ${y}v-19l13 4.5l-13 4.5` });
 
 // Higher levels are larger, so that pins on one spot show as rings.
-const pin = (level, radius = 6 + 2 * level) => svg("g", { style: tint(level) },
+const pin = (level, radius = 4.5 + 3.5 * Math.min(level, 2 + level / 3)) => svg("g", { style: tint(level) },
   svg("circle", { class: "pin", r: radius }), svg("text", { y: 3.6 }, String(level)));
 
 const moveTo = (node, point) => fill(node, { transform: `translate(${pair(point)})` });
@@ -25,7 +25,7 @@ function prefixes(pieces) {
 function mapView(map, width, height, zoom = 0) {
   const [left, bottom, right, top] = map.bounds;
   let fit = Math.min(width / (right - left), height / (top - bottom));
-  if (map.grid && fit > 8) fit = Math.floor(fit);
+  if (fit > 8) fit = Math.floor(fit);
   const unit = Math.max(fit, zoom);
   const size = [(right - left) * unit, (top - bottom) * unit];
   const shown = [Math.min(size[0], width), Math.min(size[1], height)];
@@ -71,7 +71,7 @@ function mapStage(episode, width, zoomed) {
   add(moveTo(svg("circle", { class: "start", r: 4.5 }), path[0]));
   const levels = range(data.levels).slice(1).map((level) => {
     const points = episode.proposals[level].map((subgoal) => place(subgoal.point));
-    const size = clamp(unit / 10, 1, 2.5) * (2 + level);
+    const size = clamp(unit / 10, 1, 3) * Math.min(1 + level, 3 + level / 4);
     return {
       level,
       points,
@@ -82,7 +82,8 @@ function mapStage(episode, width, zoomed) {
       mark: pin(level),
     };
   });
-  for (const part of ["past", "area", "link", "mark"]) {
+  world.append(...levels.map(({ past }) => past));
+  for (const part of ["area", "link", "mark"]) {
     world.append(...levels.toReversed().map((marks) => marks[part]));
   }
   const radius = clamp(data.map.bodyRadius * unit, 5, 14);

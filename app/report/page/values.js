@@ -50,7 +50,7 @@ function valuesByNumber({ values, goal }, width) {
 function valuesOverGoals({ values, states, goal }, width) {
   const [left, bottom, right, top] = values.area;
   const plane = values.rows > 1;
-  const { node, x, y } = frame(width, plane ? 320 : 100,
+  const { node, x, y } = frame(width, plane ? Math.min(width, 420) : 100,
     { span: [left, right], label: data.tracks[0].name },
     plane ? { span: [bottom, top], label: data.tracks[1].name } : { span: [0, 1], format: () => "" });
   const place = (point) =>
@@ -74,7 +74,7 @@ function showValues(episode) {
   $("values-note").textContent = !data.table
     ? "Any other numbers of the state are as at the episode's start."
     : data.map ? "" : "The states are laid out in rows, by number.";
-  $("scale").hidden = !known(values.lowest);
+  $("scale").hidden = !(values.lowest < values.highest);
   $("lowest").textContent = decimal(values.lowest);
   $("highest").textContent = decimal(values.highest);
   $("ramp").style.background = `linear-gradient(90deg, ${kRamp.map((rgb) => `rgb(${rgb})`)})`;
