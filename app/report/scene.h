@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -11,7 +12,11 @@
 namespace hindsight::app {
 
 // A task that is drawn as its goal's coordinates over time.
-struct NoMap {};
+struct NoMap {
+  // Of those coordinates. Any left out are named after their place in the state.
+  std::vector<std::string> goal_names;
+  std::vector<std::string> subgoal_names;
+};
 
 // A table whose states are cells of a map.
 struct GridScene {

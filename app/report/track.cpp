@@ -26,15 +26,13 @@ Track::Part part_of(const hac::Projection& goal, int index) {
           goal.region == hac::Projection::Region::kBall};
 }
 
-std::vector<Track> world_tracks(const WorldScene& world, int levels, const hac::Agent* agent) {
+std::vector<Track> world_tracks(const WorldScene& world, const hac::Space& space) {
   std::vector<Track> tracks;
   for (const int axis : {0, 1}) {
     tracks.push_back({axis == 0 ? "x" : "y", {.index = world.state[axis]}});
-    for (int level = 0; level < levels; ++level) {
-      const int index = level == levels - 1 ? world.goal[axis] : world.subgoal[axis];
-      tracks.back().parts.emplace_back(agent != nullptr
-                                           ? part_of(agent->space().levels[level].goal, index)
-                                           : Track::Part{index});
+    for (int level = 0; level < space.hierarchy.levels; ++level) {
+      const WorldScene::Axes& axes = level == space.hierarchy.top() ? world.goal : world.subgoal;
+      tracks.back().parts.emplace_back(part_of(space.levels[level].goal, axes[axis]));
     }
   }
   return tracks;
@@ -47,17 +45,21 @@ std::string name_of(const hac::Coordinate& coordinate) {
   return fmt::format("angle of state[{}], state[{}]", coordinate.index, coordinate.sine_index);
 }
 
-std::vector<Track> goal_tracks(const hac::Space& space) {
+std::vector<Track> goal_tracks(const NoMap& scene, const hac::Space& space) {
   std::vector<Track> tracks;
   for (int level = space.hierarchy.top(); level >= 0; --level) {
     const hac::Projection& goal = space.levels[level].goal;
+    const auto& names = level == space.hierarchy.top() ? scene.goal_names : scene.subgoal_names;
     for (int index = 0; index < goal.size(); ++index) {
-      const std::string name = name_of(goal.coordinates[index]);
-      auto track = std::find_if(tracks.begin(), tracks.end(),
-                                [&name](const Track& known) { return known.name == name; });
+      const hac::Coordinate& coordinate = goal.coordinates[index];
+      auto track = std::find_if(tracks.begin(), tracks.end(), [&coordinate](const Track& known) {
+        return known.coordinate.index == coordinate.index &&
+               known.coordinate.sine_index == coordinate.sine_index;
+      });
       if (track == tracks.end()) {
         if (tracks.size() == kMostTracks) continue;
-        track = tracks.insert(track, {name, goal.coordinates[index]});
+        track = tracks.insert(
+            track, {index < std::ssize(names) ? names[index] : name_of(coordinate), coordinate});
         track->parts.resize(space.hierarchy.levels);
       }
       track->parts[level] = part_of(goal, index);
@@ -68,15 +70,18 @@ std::vector<Track> goal_tracks(const hac::Space& space) {
 
 }  // namespace
 
+std::optional<hac::Space> space_of(const Agent& agent) {
+  if (const auto* ours = dynamic_cast<const hac::Agent*>(&agent)) return ours->space();
+  return std::nullopt;
+}
+
 std::vector<Track> tracks_of(const Agent& agent, const Scene& scene) {
   const int levels = agent.options().levels;
-  const auto* continuous = dynamic_cast<const hac::Agent*>(&agent);
-  if (const auto* world = std::get_if<WorldScene>(&scene)) {
-    return world_tracks(*world, levels, continuous);
-  }
   if (std::holds_alternative<GridScene>(scene)) return table_tracks({"x", "y"}, levels);
-  if (continuous != nullptr) return goal_tracks(continuous->space());
-  return table_tracks({"state"}, levels);
+  const std::optional<hac::Space> space = space_of(agent);
+  if (!space) return table_tracks({"state"}, levels);
+  if (const auto* world = std::get_if<WorldScene>(&scene)) return world_tracks(*world, *space);
+  return goal_tracks(std::get<NoMap>(scene), *space);
 }
 
 }  // namespace hindsight::app

@@ -6,7 +6,7 @@
 
 #include <hindsight/app/report/scene.h>
 #include <hindsight/common/agent.h>
-#include <hindsight/hac/projection.h>
+#include <hindsight/hac/space.h>
 
 namespace hindsight::app {
 
@@ -15,7 +15,7 @@ struct Track {
   // The part that it has in one level's goals.
   struct Part {
     int index = 0;
-    float tolerance = 0;  // 0 where it is not known
+    float tolerance = 0;
     bool ball = false;
   };
 
@@ -23,6 +23,9 @@ struct Track {
   hac::Coordinate coordinate;              // of a state, as shown()
   std::vector<std::optional<Part>> parts;  // of each level
 };
+
+// The goals of a continuous agent's levels; empty for a table.
+std::optional<hac::Space> space_of(const Agent& agent);
 
 // At most eight, those of the task's goal first.
 std::vector<Track> tracks_of(const Agent& agent, const Scene& scene);

@@ -3,8 +3,8 @@
 #include <numbers>
 #include <vector>
 
+#include <hindsight/app/report/track.h>
 #include <hindsight/app/report/value_map.h>
-#include <hindsight/hac/agent.h>
 #include <hindsight/hierq/agent.h>
 
 namespace hindsight::app {
@@ -104,8 +104,8 @@ std::optional<Samples> sample(const Agent& agent, const Scene& scene, const Vect
   if (const auto* table = dynamic_cast<const hierq::Agent*>(&agent)) {
     return sample_table(table->policy().states());
   }
-  if (const auto* continuous = dynamic_cast<const hac::Agent*>(&agent)) {
-    return sample_goals(continuous->task().goal.coordinates, start);
+  if (const std::optional<hac::Space> space = space_of(agent)) {
+    return sample_goals(space->levels.back().goal.coordinates, start);
   }
   return std::nullopt;
 }
