@@ -55,7 +55,8 @@ class Agent {
 
     virtual ~Engine() = default;
 
-    // Trains to the first point at or after `steps` where a pause is allowed.
+    // Trains to the first point at or after `steps` where a pause is allowed. A learner with long
+    // work to do may pause sooner.
     virtual void advance(std::int64_t steps) = 0;
     virtual Counters counters() const = 0;
     // Reports on the time since the last call.

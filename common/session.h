@@ -43,6 +43,13 @@ concept WindowLearner = requires(L& learner, int level, std::span<const Point> w
   learner.record_window(level, window, step);
 };
 
+// Work before a tick that is too long to go without a pause: prepare() does a slice of it, and is
+// called until it returns true. The learner must act as it did before until then.
+template <class L>
+concept SlicedLearner = requires(L& learner) {
+  { learner.prepare() } -> std::same_as<bool>;
+};
+
 // Feeds a learner from a task's lanes, and keeps all that must be saved to go on exactly.
 template <Learner L>
 class Session final : public Agent::Engine {
@@ -72,6 +79,11 @@ class Session final : public Agent::Engine {
 
   void advance(std::int64_t steps) override {
     while (counters_.steps < steps || (!repeatable_ && rollout_[0].running())) {
+      if constexpr (SlicedLearner<L>) {
+        while (!learner_.prepare()) {
+          if (repeatable_ || !rollout_[0].running()) return;
+        }
+      }
       for (int lane = 0; lane < rollout_.size(); ++lane) {
         if (!rollout_[lane].running()) begin(lane, episodes_begun_++);
       }

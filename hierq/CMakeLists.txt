@@ -8,6 +8,7 @@ hindsight_library(hierq
   online_values.cpp
   optimum.cpp
   policy.cpp
+  replay.cpp
   replayed_values.cpp
   settings.cpp
   sweep.cpp

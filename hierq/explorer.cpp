@@ -36,11 +36,13 @@ int Explorer::choose(int state, Random& random) {
 }
 
 std::optional<int> Explorer::toward_frontier(int state, Random& random) {
+  // Straight on where possible: a walk that gets somewhere shows the upper levels far subgoals.
+  if (moves_->tries(state, plan_.heading) == 0) return plan_.heading;
   std::optional<int> untried;
   for (int action = 0, count = 0; action < moves_->actions(); ++action) {
     if (moves_->tries(state, action) == 0 && random.below(++count) == 0) untried = action;
   }
-  if (untried) return untried;
+  if (untried) return plan_.heading = *untried;
   // A route that takes longer than it promised rested on luck.
   if (--plan_.route_steps_left < 0 || !moves_->has_untried(plan_.target)) {
     ++plan_.route;
@@ -121,7 +123,8 @@ void Explorer::serialize(const Archive& archive) {
   archive.array("signposts", std::span(signposts_));
   archive.value("plan", plan_);
   const auto actions = static_cast<std::uint32_t>(moves_->actions());
-  if (plan_.target < 0 || plan_.target >= moves_->states() ||
+  if (plan_.heading < 0 || plan_.heading >= moves_->actions() || plan_.target < 0 ||
+      plan_.target >= moves_->states() ||
       std::ranges::max(signposts_, {}, &Signpost::action).action >= actions) {
     archive.refuse("its route does not fit the task");
   }

@@ -31,6 +31,7 @@ class Explorer {
     std::uint32_t route = 1;  // the number on the signposts that are in force
     std::int32_t target = 0;
     std::int32_t route_steps_left = 0;
+    std::int32_t heading = 0;  // the last action that was new
     std::int32_t on_frontier = 1;
     std::int32_t steps_left = 0;  // until the bonuses are summed again
   };

@@ -35,7 +35,8 @@ class Learner {
   void record(int lane, const Record<int>& record);
   void record_window(int level, std::span<const int> window, const Record<int>& step);
   void end_episode(int lane, const Trail<int>& trail, Ending ending);
-  void learn() { values_->on_tick(); }
+  bool prepare() { return values_->prepare(); }
+  void learn() {}
 
   // The best Q of a level.
   float value(int level, int state, int goal);

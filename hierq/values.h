@@ -47,7 +47,8 @@ class Values {
   }
   // A finished attempt of an upper level.
   virtual void on_attempt(const Record<int>& /*attempt*/) {}
-  virtual void on_tick() {}
+  // Before each tick. False until a long piece of work is done.
+  virtual bool prepare() { return true; }
 
   // The best action or subgoal, or kNone. Ties are broken by `ties` if it is given.
   virtual int choose(int level, int state, int goal, Random* ties) const = 0;
