@@ -1,0 +1,40 @@
+hindsight_library(app
+  catalogue.cpp
+  cli/command_line.cpp
+  cli/commands.cpp
+  cli/compare.cpp
+  cli/evaluate.cpp
+  cli/signals.cpp
+  cli/train.cpp
+  comparison.cpp
+  comparison_plan.cpp
+  config.cpp
+  console.cpp
+  csv.cpp
+  job_runner.cpp
+  json.cpp
+  learners.cpp
+  option_reference.cpp
+  recipe.cpp
+  run.cpp
+  run_folder.cpp
+  setup.cpp
+  statistics.cpp
+  trace_json.cpp
+)
+find_package(Threads REQUIRED)
+target_link_libraries(hindsight_app PUBLIC hindsight::hac hindsight::hierq)
+target_link_libraries(hindsight_app PRIVATE Threads::Threads tomlplusplus::tomlplusplus
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:CLI11::CLI11>
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_include_directories(hindsight_app SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+# No time is spent here at run time, and -O1 halves the time to compile.
+target_compile_options(hindsight_app PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS HINDSIGHT_VERSION="${PROJECT_VERSION}")
+add_subdirectory(report)
+
+add_executable(hindsight cli/main.cpp)
+hindsight_configure(hindsight)
+target_link_libraries(hindsight PRIVATE hindsight::app)
+set_target_properties(hindsight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

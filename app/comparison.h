@@ -21,6 +21,7 @@ struct Variation {
 // its own number of levels.
 struct ComparisonRequest {
   static constexpr int kMaxRuns = 100'000;
+  static constexpr int kMaxArms = 1000;
 
   Recipe recipe;                      // its seed is the first of each arm
   std::vector<Variation> variations;  // "levels" is one like any other
@@ -95,8 +96,8 @@ class Comparison {
  private:
   const Arm& arm_of(int job) const { return plan_.arms[job % plan_.arms.size()]; }
   std::int64_t seed_of(int job) const;
-  std::filesystem::path arm_folder(const Arm& arm) const;
-  void check_belongs(int job, const Recipe& planned) const;
+  std::filesystem::path plan_file(const Arm& arm) const;
+  void check_belongs(int job, Recipe planned) const;
 
   std::filesystem::path folder_;
   ComparisonPlan plan_;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <hindsight/common/options.h>
 #include <hindsight/common/progress.h>
@@ -51,8 +52,6 @@ class ProgressMonitor : public Monitor {
   void finish() { line_.clear(); }
 
  private:
-  void show(std::int64_t steps, double train_seconds);
-
   StatusLine line_;
   Budget budget_;
   Stopwatch clock_;
@@ -65,5 +64,9 @@ std::string short_count(double count);
 std::string short_seconds(double seconds);
 // 97.5%
 std::string percent(double share);
+// 1 level, 12,000 steps
+std::string counted(std::int64_t count, std::string_view noun);
+// The target and the limits of a resolved budget, in one line.
+std::string describe(const Budget& budget);
 
 }  // namespace hindsight::app

@@ -53,4 +53,7 @@ class Recipe {
   std::vector<Assignment> assignments_;
 };
 
+// A key with underscores for its dashes.
+std::string option_name(std::string key);
+
 }  // namespace hindsight::app

@@ -35,7 +35,7 @@ class Run {
   const Setup& setup() const { return *setup_; }
   // For the start of a run, a line each: how the map was read, and what was derived.
   std::vector<std::string> notes() const;
-  std::vector<std::string> warnings() const;
+  const std::vector<std::string>& warnings() const { return made_.warnings; }
 
   // Sets max_steps, max_seconds, target_success, target_path_ratio or save_seconds for the calls
   // that follow; "auto" is the task's default.
@@ -60,7 +60,9 @@ class Run {
   void load(const std::filesystem::path& folder);
   void save_state(const std::filesystem::path& folder);
   void save_all(const std::filesystem::path& folder, Monitor& monitor);
+  void finish_files(const std::filesystem::path& folder, Monitor& monitor, bool diverged);
   void keep_last_good(const std::filesystem::path& folder, Monitor& monitor);
+  void remember(const std::filesystem::path& folder);
   std::string report(Monitor& monitor);
 
   std::unique_ptr<Setup> setup_;

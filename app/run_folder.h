@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 
@@ -51,10 +52,19 @@ struct FolderStamp {
   bool operator==(const FolderStamp&) const = default;
 };
 
+// Refuses a path that is not a folder, or a folder that holds any of `names`.
+void refuse_if_holding(const std::filesystem::path& folder,
+                       std::initializer_list<std::string_view> names);
+// The same for the files of a run or a comparison.
+void refuse_if_used(const std::filesystem::path& folder);
+
 // Starts a run's folder with `files`, config.toml last. A new folder appears with all of them or
 // not at all. One that exists may hold other things, but none of a run's files.
 FolderLock create_run_folder(const std::filesystem::path& folder,
                              std::span<const Attachment> files);
+
+// Makes a folder and its parents; one that may not be made is an InputError.
+void make_folder(const std::filesystem::path& folder);
 
 // The options of the run in `folder`; an InputError if there is none.
 Recipe read_run_config(const std::filesystem::path& folder);

@@ -36,14 +36,11 @@ class Setup {
   const Options& options() const { return options_; }
   const RunOptions& run_options() const { return run_options_; }
   const Budget& budget() const { return budget_; }
-  const std::vector<std::string>& warnings() const { return warnings_; }
 
   // Afterwards table() holds what the agent derived, except that `threads` stays as it was given.
   NewAgent make_agent();
-  // Fills in what the budget leaves to the task, from an agent's terms.
-  void resolve_budget(const TaskTerms& terms) { budget_ = budget_.resolved(terms); }
-  // Changes options that have no bearing on what is learned by a given step; "auto" stands for the
-  // task's default.
+  // Changes options for which may_change() holds; "auto" stands for the default in an agent's
+  // terms.
   void change(const TextOptions& options, const TaskTerms& terms);
 
   // Runs a policy file of this learner on task(), or on `other`.
@@ -58,20 +55,24 @@ class Setup {
   void choose_task(const Recipe& recipe);
   void choose_learner(const Recipe& recipe);
   void assign(const Assignment& assignment) const;
+  void refuse_if_foreign(const std::string& key) const;
 
   std::string task_name_;
+  const TaskEntry* entry_ = nullptr;  // null for the caller's own task
   Options options_;
   Budget budget_;
   RunOptions run_options_;
-  std::unique_ptr<TaskSource> source_;  // null for the caller's own task
+  std::unique_ptr<TaskSource> source_;
   std::unique_ptr<LearnerSource> learner_;
   OptionTable table_;
   LoadedTask task_;
-  std::vector<std::string> warnings_;
 };
 
-// Such as "gamma is 0.9, but was 0.98", for the first difference between two texts of lines
-// "name = value". Empty if there is none.
+// Whether an option has no bearing on what is learned by a given step.
+bool may_change(std::string_view key);
+
+// Such as "gamma is 0.9, but was 0.98", for the first name with different values in two texts of
+// lines "name = value". Empty if there is none.
 std::string first_difference(std::string_view now, std::string_view before);
 
 }  // namespace hindsight::app

@@ -1,0 +1,90 @@
+
+#include <fmt/format.h>
+
+#include <hindsight/app/catalogue.h>
+#include <hindsight/app/cli/commands.h>
+#include <hindsight/app/config.h>
+#include <hindsight/app/learners.h>
+#include <hindsight/common/error.h>
+#include <hindsight/common/map_text.h>
+
+namespace hindsight::app {
+namespace {
+
+// A run's config.toml holds derived values as if they were chosen, and those do not follow a flag
+// that changes what they were derived from. Empty if nothing of the kind happens.
+std::string stale_values_warning(const Recipe& file, const Recipe& all) {
+  const Assignment* horizon = all.find("horizon");
+  if (horizon == nullptr || horizon->file.empty() || horizon->value == "auto") return "";
+  for (const std::string_view key : {"task", "map", "slip", "levels", "preset"}) {
+    const Assignment* before = file.find(key);
+    if (before == nullptr || before->value == all.find(key)->value) continue;
+    return fmt::format(
+        "{} was written for {} = {}, and its horizon and other values still apply; delete the "
+        "lines that should be derived anew",
+        before->file.string(), key, before->value);
+  }
+  return "";
+}
+
+}  // namespace
+
+void Invocation::introduce(const std::string& title, const std::vector<std::string>& notes,
+                           const std::vector<std::string>& warnings) const {
+  std::string text = title.empty() ? "" : title + "\n";
+  for (const std::string& note : notes) text += fmt::format("  {}\n", note);
+  for (const std::string& warning : warnings) text += fmt::format("warning: {}\n", warning);
+  err.write(text);
+}
+
+TextOptions Invocation::options() const {
+  TextOptions all = arguments.options;
+  for (const std::string& text : arguments.sets) all.push_back(split_assignment("--set", text));
+  return all;
+}
+
+Recipe Invocation::recipe() const {
+  const Recipe file = arguments.config ? read_config(*arguments.config) : Recipe();
+  Recipe all = file;
+  if (arguments.task) all.set(Assignment{"task", *arguments.task});
+  all.set(options());
+  if (const std::string warning = stale_values_warning(file, all); !warning.empty()) {
+    introduce("", {}, {warning});
+  }
+  return all;
+}
+
+void list_tasks(const Invocation& call) {
+  std::string text;
+  for (const TaskEntry& task : task_catalogue()) {
+    text += fmt::format("{:16}{:7}{}\n", task.name, task.learner, task.summary);
+  }
+  for (const LearnerEntry& learner : learner_catalogue()) {
+    if (learner.baseline_levels == 0) continue;
+    text += fmt::format("\nTo compare against, --baseline {}: {}\n", learner.name, learner.summary);
+  }
+  call.out.write(text);
+}
+
+std::pair<std::string, std::string> split_assignment(std::string_view flag,
+                                                     const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == 0 || sign == std::string::npos) {
+    throw InputError(fmt::format("{} is {}; expected KEY=VALUE", flag, text));
+  }
+  const std::string_view whole = text;
+  return {std::string(map_text::trim(whole.substr(0, sign))),
+          std::string(map_text::trim(whole.substr(sign + 1)))};
+}
+
+std::string shell_word(const std::filesystem::path& path) {
+  const std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+  if (text.find_first_not_of(kPlain) == std::string::npos) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
+}  // namespace hindsight::app

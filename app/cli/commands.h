@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <hindsight/app/console.h>
+#include <hindsight/app/recipe.h>
+
+namespace hindsight::app {
+
+// A command line, taken apart but not checked.
+struct Arguments {
+  std::optional<std::string> task;
+  std::string run;
+  std::optional<std::string> config;
+  TextOptions options;  // from flags, in the order given
+  std::vector<std::string> sets;
+  std::optional<std::string> out;
+  bool json = false;
+
+  std::optional<std::string> scenario;
+  std::optional<std::string> trace;
+  std::optional<std::string> transitions;
+  bool show = false;
+
+  std::vector<std::string> baselines;
+  std::vector<std::string> variations;
+  std::optional<std::string> shard;
+};
+
+// What a command works with.
+struct Invocation {
+  Arguments arguments;
+  Stream out;
+  Stream err;
+
+  // Lines for people about the result: to standard output, unless that is kept for JSON.
+  const Stream& results() const { return arguments.json ? err : out; }
+  void say(const std::string& line) const { results().write(line + "\n"); }
+  // To standard error, before the work.
+  void introduce(const std::string& title, const std::vector<std::string>& notes,
+                 const std::vector<std::string>& warnings) const;
+
+  // The flags' options, then those of --set.
+  TextOptions options() const;
+  // --config, overridden by the task and the options.
+  Recipe recipe() const;
+};
+
+void list_tasks(const Invocation& call);
+void train(const Invocation& call);
+void resume(const Invocation& call);
+void evaluate(const Invocation& call);
+void write_report(const Invocation& call);
+void compare(const Invocation& call);
+// Continues the comparison in arguments.run as it was planned.
+void resume_comparison(const Invocation& call);
+
+// Splits at the first '='. An error names `flag`.
+std::pair<std::string, std::string> split_assignment(std::string_view flag,
+                                                     const std::string& text);
+
+// A path as one word of a shell command.
+std::string shell_word(const std::filesystem::path& path);
+
+}  // namespace hindsight::app

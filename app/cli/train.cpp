@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <hindsight/app/cli/commands.h>
+#include <hindsight/app/cli/signals.h>
+#include <hindsight/app/comparison.h>
+#include <hindsight/app/json.h>
+#include <hindsight/app/run.h>
+
+namespace hindsight::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TerminalMonitor final : public ProgressMonitor {
+ public:
+  using ProgressMonitor::ProgressMonitor;
+  ~TerminalMonitor() override { finish(); }
+
+  bool interrupted() override { return SignalScope::caught() != 0; }
+};
+
+void tell_outcome(const Invocation& call, const Summary& summary, const Budget& budget,
+                  const fs::path& folder) {
+  const std::string effort =
+      fmt::format("{} ({}, {} of training)", counted(summary.steps, "step"),
+                  counted(summary.episodes, "episode"), short_seconds(summary.train_seconds));
+  if (summary.interrupted) {
+    call.say(fmt::format("Interrupted after {}, and saved. To go on:\n  hindsight resume {}",
+                         effort, shell_word(folder)));
+    return;
+  }
+  const bool missed = !summary.solved && budget.target_success != kNever;
+  call.say(fmt::format("{} {}.",
+                       summary.solved ? "Solved in"
+                       : missed       ? "Not solved: the target was missed after"
+                                      : "Trained for",
+                       effort));
+  call.say(fmt::format("Success on new episodes: {}{}.", percent(*summary.success_rate),
+                       summary.path_ratio ? fmt::format(", with paths {:.2f} times the shortest",
+                                                        *summary.path_ratio)
+                                          : ""));
+  if (summary.unstable_episodes > 0) {
+    call.say(fmt::format("The simulation became unstable in {}; those steps were not learned from.",
+                         counted(summary.unstable_episodes, "episode")));
+  }
+  call.say("Report: " + (folder / kReportFile).string());
+  if (missed) {
+    call.say(fmt::format("To train on:\n  hindsight resume {} --max-steps {}", shell_word(folder),
+                         std::max(*budget.max_steps, 2 * summary.steps)));
+  }
+}
+
+Summary train_in(const Invocation& call, Run& run, const fs::path& folder) {
+  const Budget& budget = run.setup().budget();
+  Summary summary = [&] {
+    TerminalMonitor monitor(call.err, budget);
+    return run.train(folder, monitor);
+  }();
+  tell_outcome(call, summary, budget, folder);
+  if (call.arguments.json) call.out.write(summary_json(summary, folder));
+  return summary;
+}
+
+bool is_comparison(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / kComparisonFile, ignored);
+}
+
+}  // namespace
+
+void train(const Invocation& call) {
+  const Recipe recipe = call.recipe();
+  const std::optional<std::string>& out = call.arguments.out;
+  if (out) refuse_if_used(*out);
+  Run run(recipe);
+  const std::string& name = run.agent().terms().name;
+  const fs::path folder =
+      out ? fs::path(*out) : numbered_folder("runs", fs::path(name).filename().string());
+  call.introduce(fmt::format("Training {} in {}", name, folder.string()), run.notes(),
+                 run.warnings());
+  train_in(call, run, folder);
+}
+
+void resume(const Invocation& call) {
+  const fs::path folder = call.arguments.run;
+  if (is_comparison(folder)) return resume_comparison(call);
+  // Say that the folder is busy before a large checkpoint is loaded.
+  if (fs::exists(folder / kConfigFile)) const FolderLock probe(folder);
+
+  Run run = Run::open(folder, call.options());
+  const std::int64_t steps = run.agent().summary().steps;
+  std::vector<std::string> warnings = run.warnings();
+  if (const std::int64_t most = *run.setup().budget().max_steps; steps >= most) {
+    warnings.push_back(fmt::format(
+        "the run has taken {}, so a budget of {} leaves none; --max-steps counts from its start",
+        counted(steps, "step"), most));
+    run.change({{"max_steps", fmt::to_string(steps)}});  // so that config.toml still repeats it
+  }
+  call.introduce(fmt::format("Resuming {} after {}", folder.string(), counted(steps, "step")),
+                 run.notes(), warnings);
+  const Summary summary = train_in(call, run, folder);
+  if (summary.solved && summary.steps == steps) {
+    call.say("The target was met already. To train past it, add --target-success none.");
+  }
+}
+
+void write_report(const Invocation& call) {
+  const fs::path folder = call.arguments.run;
+  if (is_comparison(folder)) {
+    Comparison::open(folder).gather();
+  } else {
+    Run run = Run::open(folder);
+    if (!fs::exists(folder / kCheckpointFile)) {
+      throw InputError(folder.string() + " has no checkpoint to report on; resume the run first");
+    }
+    run.write_report(folder);
+  }
+  call.say((folder / kReportFile).string());
+}
+
+}  // namespace hindsight::app

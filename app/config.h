@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <hindsight/app/recipe.h>
+#include <hindsight/common/option.h>
+
+namespace hindsight::app {
+
+// Reads a TOML file of options at its top level. A list becomes its items, joined by commas.
+Recipe read_config(const std::filesystem::path& path);
+
+// A line of TOML for each option, with its help as a comment, under the comment `heading`.
+std::string config_text(std::string_view heading, std::span<const Option> options);
+
+}  // namespace hindsight::app
