@@ -49,7 +49,7 @@ function responsive(node, draw) {
   drawings.set(node, draw);
   draw(node.clientWidth);
 }
-let pageWidth = 0;
+let pageWidth = document.body.clientWidth;
 new ResizeObserver(() => requestAnimationFrame(() => {
   if (pageWidth === document.body.clientWidth) return;
   pageWidth = document.body.clientWidth;

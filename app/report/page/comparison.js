@@ -48,7 +48,7 @@ function band(arm, key) {
 function solvedShare(arm, key, from) {
   const stops = (seeds) => ascending(seeds.map((seed) => seed[key].at(-1)).filter(known));
   const rises = stops(arm.seeds.filter((seed) => seed.solved));
-  const share = (count) => count / arm.seeds.length;
+  const share = (count) => arm.seeds.length ? count / arm.seeds.length : null;
   return {
     x: [from, ...rises.flatMap((at) => [at, at]), stops(arm.seeds).at(-1) ?? from],
     y: [0, ...rises.flatMap((_, index) => [share(index), share(index + 1)]), share(rises.length)],

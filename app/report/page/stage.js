@@ -13,6 +13,12 @@ const pin = (level, radius = 4.5 + 3.5 * Math.min(level, 2 + level / 3)) => svg(
 
 const moveTo = (node, point) => fill(node, { transform: `translate(${pair(point)})` });
 
+// Rectangles as [left, bottom, right, top].
+const outline = (shapes, place) => shapes.map((shape) => {
+  const [[x0, y0], [x1, y1]] = [place(shape), place(shape.slice(2))];
+  return `M${x0} ${y0}H${x1}V${y1}H${x0}z`;
+}).join("");
+
 // Gives the path through any number of the first points, without building it again.
 function prefixes(pieces) {
   const text = pieces.join("");
@@ -30,10 +36,6 @@ function mapView(map, width, height, zoom = 0) {
   const size = [(right - left) * unit, (top - bottom) * unit];
   const shown = [Math.min(size[0], width), Math.min(size[1], height)];
   const place = ([x, y]) => [(x - left) * unit, (map.grid ? y - bottom : top - y) * unit];
-  const outline = (shapes) => shapes.map((shape) => {
-    const [[x0, y0], [x1, y1]] = [place(shape), place(shape.slice(2))];
-    return `M${x0} ${y0}H${x1}V${y1}H${x0}z`;
-  }).join("");
 
   const world = svg("g");
   if (map.grid && unit >= 12) {
@@ -41,8 +43,8 @@ function mapView(map, width, height, zoom = 0) {
     const rows = range(top - bottom).map((index) => `M0 ${index * unit}H${size[0]}`);
     world.append(svg("path", { class: "gridline", d: [...columns, ...rows].join("") }));
   }
-  world.append(svg("path", { class: "hole", d: outline(map.holes) }),
-    svg("path", { class: "wall", d: outline(map.walls) }));
+  world.append(svg("path", { class: "hole", d: outline(map.holes, place) }),
+    svg("path", { class: "wall", d: outline(map.walls, place) }));
   const node = svg("svg", { class: "map", width: shown[0], height: shown[1], role: "img" }, world);
   const follow = (point) => moveTo(world,
     point.map((value, axis) => -clamp(value - shown[axis] / 2, 0, size[axis] - shown[axis])));
@@ -124,26 +126,25 @@ function trackPanel(episode, index, width, height) {
   const track = data.tracks[index];
   const last = episode.states.length - 1;
   const values = episode.states.map((state) => state[index]);
-  const bar = (level, point, from, to, style) => {
-    const { tolerance } = track.regions[level] ?? {};
-    return { low: point[index] - tolerance, high: point[index] + tolerance, from, to, style };
-  };
-  const bars = [
-    bar(data.levels - 1, episode.goal, 0, last, kGoalTint),
-    ...episode.proposals.toReversed().flat().map(({ level, point, step, steps }) =>
-      bar(level - 1, point, step, Math.min(step + steps, last), tint(level))),
-  ].filter(({ low }) => known(low));
+  // A box spans a goal's tolerance, and the time for which `level` pursued it.
+  const boxes = (level, goals) => goals.filter(({ point }) => known(point[index])).map(
+    ({ point, step, steps }) => {
+      const { tolerance } = track.regions[level];
+      return [step, point[index] - tolerance, Math.min(step + steps, last), point[index] + tolerance];
+    });
+  const layers = range(data.levels).reverse().map((level) => level === data.levels - 1
+    ? [kGoalTint, boxes(level, [{ point: episode.goal, step: 0, steps: last }])]
+    : [tint(level + 1), boxes(level, episode.proposals[level + 1])]);
 
-  const span = extent([...values, ...bars.flatMap(({ low, high }) => [low, high])]);
+  const edges = layers.flatMap(([, shapes]) => shapes.flatMap((shape) => [shape[1], shape[3]]));
+  const span = extent([...values, ...edges]);
   const label = index === data.tracks.length - 1 ? "step of the episode" : "";
   const { node, x, y } = frame(width, height + (label ? 16 : 0), { span: [0, last || 1], label },
     { span, label: track.name }, `${track.name} over time`);
   const veil = svg("rect", { class: "veil", y: y.to - 2, height: y.from - y.to + 4 });
   const body = svg("circle", { class: "pin", style: tint(0), r: 5.5 });
-  node.append(svg("g", {}, ...bars.map(({ low, high, from, to, style }) => svg("rect", {
-    class: "region", style, x: x(from), y: y(high), width: x(to) - x(from),
-    height: Math.max(y(low) - y(high), 1), rx: 2,
-  }))));
+  node.append(...layers.map(([style, shapes]) =>
+    svg("path", { class: "region", style, d: outline(shapes, ([at, value]) => [x(at), y(value)]) })));
   const d = wrappedLine(values.map((value) => [value]), [track], ([value], at) => [x(at), y(value)]);
   node.append(svg("path", { class: "line", style: tint(0), d }), veil, body);
   const show = ({ step }) => {
