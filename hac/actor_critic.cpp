@@ -57,6 +57,10 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
             .rewards = nn::Floats(size),
             .discounts = nn::Floats(size),
             .next_inputs = nn::Floats(size * settings.input_size)};
+  if (settings.twin_critic) {
+    twin_.emplace(make_critic(settings, random), settings.critic_rate, settings);
+    batch_.next_noise = nn::Floats(size * settings.action_size);
+  }
   const int shards = std::min(settings.shards, settings.batch_size);
   for (int index = 0; index < shards; ++index) {
     const auto first = static_cast<int>(size * index / shards);
@@ -65,17 +69,18 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
   }
 }
 
-ActorCritic::Statistics ActorCritic::update(Workers& workers) {
+ActorCritic::Statistics ActorCritic::update(Workers& workers, bool with_actor) {
   const auto train = [&](Trained& trained, auto find_gradient) {
     workers.for_each(static_cast<int>(shards_.size()), [&](int index) {
       const nn::FlushDenormals flush;
       (this->*find_gradient)(shards_[index], trained.adam.gradient(index));
     });
-    trained.adam.step(trained.network, trained.target ? &*trained.target : nullptr, settings_.tau,
-                      &workers);
+    nn::Mlp* target = trained.target && with_actor ? &*trained.target : nullptr;
+    trained.adam.step(trained.network, target, settings_.tau, &workers);
   };
   train(critic_, &ActorCritic::critic_gradient);
-  train(actor_, &ActorCritic::actor_gradient);
+  if (twin_) train(*twin_, &ActorCritic::twin_gradient);
+  if (with_actor) train(actor_, &ActorCritic::actor_gradient);
 
   Statistics total = shards_.front().statistics;
   for (const Shard& shard : std::span(shards_).subspan(1)) {
@@ -87,19 +92,38 @@ ActorCritic::Statistics ActorCritic::update(Workers& workers) {
   return total;
 }
 
-// The loss is the mean of (Q(s, a) - y)², for y = r + discount · Q'(s', π'(s')).
+// The loss is the mean of (Q(s, a) - y)², for y = r + discount · Q'(s', π'(s')). With a twin,
+// π' has noise and Q' is the lower of the two critics'.
 void ActorCritic::critic_gradient(Shard& shard, std::span<float> gradient) const {
   const auto next_inputs = shard.of(batch_.next_inputs, settings_.input_size);
   const auto rewards = shard.of(batch_.rewards, 1);
   const auto discounts = shard.of(batch_.discounts, 1);
   act(actor_.lagging(), next_inputs, shard);
+  if (twin_) {
+    const auto noise = shard.of(batch_.next_noise, settings_.action_size);
+    for (std::size_t i = 0; i < noise.size(); ++i) {
+      shard.actions[i] = std::clamp(shard.actions[i] + noise[i], -1.0f, 1.0f);
+    }
+    judge(twin_->lagging(), next_inputs, shard.actions, shard);
+    std::copy(shard.q.begin(), shard.q.end(), shard.targets.begin());
+  }
   judge(critic_.lagging(), next_inputs, shard.actions, shard);
   for (int i = 0; i < shard.size; ++i) {
-    const float y = rewards[i] + discounts[i] * shard.q[i];
+    const float next_q = twin_ ? lower(shard.q[i], shard.targets[i]) : shard.q[i];
+    const float y = rewards[i] + discounts[i] * next_q;
     shard.targets[i] = settings_.clip_targets ? lower(higher(y, settings_.lowest_value), 0) : y;
   }
+  shard.statistics = error_gradient(critic(), shard, gradient);
+}
 
-  judge(critic(), shard.of(batch_.inputs, settings_.input_size),
+void ActorCritic::twin_gradient(Shard& shard, std::span<float> gradient) const {
+  error_gradient(twin_->network, shard, gradient);
+}
+
+// Toward shard.targets.
+ActorCritic::Statistics ActorCritic::error_gradient(const nn::Mlp& critic, Shard& shard,
+                                                    std::span<float> gradient) const {
+  judge(critic, shard.of(batch_.inputs, settings_.input_size),
         shard.of(batch_.actions, settings_.action_size), shard);
   const float weight = 1.0f / settings_.batch_size;
   Statistics statistics{.min_q = shard.q[0], .max_q = shard.q[0]};
@@ -110,8 +134,8 @@ void ActorCritic::critic_gradient(Shard& shard, std::span<float> gradient) const
     statistics.min_q = lower(statistics.min_q, shard.q[i]);
     statistics.max_q = higher(statistics.max_q, shard.q[i]);
   }
-  shard.statistics = statistics;
-  critic().backward(shard.q_gradient, shard.critic_space, gradient);
+  critic.backward(shard.q_gradient, shard.critic_space, gradient);
+  return statistics;
 }
 
 // The loss is the mean of -Q(s, tanh z), plus the penalty times the mean of z², for z = actor(s).
@@ -194,6 +218,7 @@ void ActorCritic::value(std::span<const float> inputs, std::span<const float> ac
 void ActorCritic::serialize(const Archive& archive) {
   actor_.serialize(archive.group("actor"));
   critic_.serialize(archive.group("critic"));
+  if (twin_) twin_->serialize(archive.group("twin"));
 }
 
 ActorCritic::Trained::Trained(nn::Mlp initial, float rate, const Settings& settings)

@@ -29,6 +29,7 @@ class ActorCritic {
     bool clip_targets = true;  // to [lowest_value, 0]
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh
+    bool twin_critic = false;  // targets as in TD3 (Fujimoto et al. 2018)
   };
 
   // Transitions, one a column.
@@ -38,6 +39,7 @@ class ActorCritic {
     nn::Floats rewards;      // (batch_size)
     nn::Floats discounts;    // (batch_size)
     nn::Floats next_inputs;  // (input_size, batch_size)
+    nn::Floats next_noise;   // (action_size, batch_size), on the next action; with a twin only
   };
 
   // Each loss is taken before its network's step. A NaN in the batch or the networks shows here.
@@ -59,8 +61,9 @@ class ActorCritic {
   // For the caller to fill before each update.
   Batch& batch() { return batch_; }
 
-  // One step of the critic, then one of the actor. Allocates nothing.
-  Statistics update(Workers& workers);
+  // One step of the critic, then one of the actor. Allocates nothing. Without the actor's step,
+  // the target networks stay as well, and actor_loss is 0.
+  Statistics update(Workers& workers, bool with_actor = true);
 
   // Q for any number of samples.
   void value(std::span<const float> inputs, std::span<const float> actions, std::span<float> out);
@@ -97,11 +100,14 @@ class ActorCritic {
   void judge(const nn::Mlp& critic, std::span<const float> inputs, std::span<const float> actions,
              Shard& shard) const;
   void critic_gradient(Shard& shard, std::span<float> gradient) const;
+  void twin_gradient(Shard& shard, std::span<float> gradient) const;
+  Statistics error_gradient(const nn::Mlp& critic, Shard& shard, std::span<float> gradient) const;
   void actor_gradient(Shard& shard, std::span<float> gradient) const;
 
   Settings settings_;
   Trained actor_;
   Trained critic_;
+  std::optional<Trained> twin_;
   Batch batch_;
   std::vector<Shard> shards_;
 };
