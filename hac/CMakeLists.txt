@@ -17,3 +17,4 @@ hindsight_library(hac
 target_link_libraries(hindsight_hac PUBLIC hindsight::common)
 add_subdirectory(nn)
 add_subdirectory(mujoco)
+add_subdirectory(hiro)

@@ -1,0 +1,49 @@
+#include <utility>
+
+#include <hindsight/common/error.h>
+#include <hindsight/common/session.h>
+#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/hiro/learner.h>
+#include <hindsight/hac/hiro/rules.h>
+
+namespace hindsight::hac::hiro {
+namespace {
+
+constexpr int kHorizon = 10;
+
+Options resolved(Options options, const Task& task) {
+  if (options.levels != 2) {
+    throw InputError("levels is " + std::to_string(options.levels) + "; HIRO has 2");
+  }
+  options.horizon = options.horizon.value_or(kHorizon);
+  options.test_rate = 0;
+  options.penalize_noisy_misses = options.hindsight_actions = options.hindsight_goals = false;
+  return options.resolved(task);
+}
+
+}  // namespace
+
+struct Agent::Parts {
+  Parts(const MeasuredTask& measured, const Options& options, const Settings& settings)
+      : session(measured.task, options, measured.steps,
+                make_space(measured.task, *options.horizon, settings), options, settings) {}
+
+  Session<Learner> session;
+};
+
+Agent::Agent(Task task, const Options& options, const std::optional<Settings>& settings) {
+  // Options are checked before the environment is touched.
+  const Options chosen_options = resolved(options, task);
+  const Settings chosen = validated(settings.value_or(Settings::of(options.preset)));
+  const MeasuredTask measured = measure(std::move(task), options.seed);
+  parts_ = std::make_unique<Parts>(measured, chosen_options, chosen);
+  start(measured.task, chosen_options, measured.seconds);
+}
+
+Agent::~Agent() = default;
+
+const Settings& Agent::settings() const { return parts_->session.learner().settings(); }
+Policy Agent::policy() const { return parts_->session.learner().policy(); }
+Agent::Engine& Agent::engine() { return parts_->session; }
+
+}  // namespace hindsight::hac::hiro

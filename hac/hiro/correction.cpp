@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <array>
+
+#include <hindsight/hac/hiro/correction.h>
+#include <hindsight/hac/hiro/rules.h>
+#include <hindsight/hac/nn/activations.h>
+
+namespace hindsight::hac::hiro {
+namespace {
+
+constexpr int kOriginal = 0;
+constexpr int kAchieved = 1;
+// As a share of half the offsets' range.
+constexpr double kDeviation = 0.5;
+
+}  // namespace
+
+Correction::Correction(const Space& space, const nn::Mlp& lower_actor)
+    : space_(&space),
+      workspace_(lower_actor, kCandidates),
+      candidates_(kCandidates * space.goal_size()),
+      subgoals_(candidates_.size()),
+      inputs_(kCandidates * lower_actor.inputs()),
+      actions_(kCandidates * lower_actor.outputs()),
+      stored_action_(lower_actor.outputs()) {}
+
+void Correction::propose(const Replay& replay, Stretch attempt, Random& random) {
+  const auto start = replay.state(attempt.first);
+  const auto reached = row(subgoals_, kAchieved);
+  space_->levels[kLower].goal.achieved(replay.next_state(attempt.last), reached);
+  space_->to_output(kUpper, start, replay.goal(kLower, attempt.first), row(candidates_, kOriginal));
+  space_->to_output(kUpper, start, reached, row(candidates_, kAchieved));
+  for (int index = kAchieved + 1; index < kCandidates; ++index) {
+    std::ranges::transform(candidate(kAchieved), row(candidates_, index).begin(), [&](float mean) {
+      return static_cast<float>(std::clamp(mean + kDeviation * random.normal(), -1.0, 1.0));
+    });
+  }
+  for (int index = 0; index < kCandidates; ++index) {
+    space_->to_choice(kUpper, start, candidate(index), row(subgoals_, index));
+  }
+}
+
+void Correction::relabel(const Replay& replay, Stretch attempt, const nn::Mlp& lower_actor,
+                         Random& random, std::span<float> offset) {
+  propose(replay, attempt, random);
+  std::array<float, kCandidates> errors{};
+  const std::size_t size = stored_action_.size();
+  for (std::int64_t step = attempt.first; step <= attempt.last; ++step) {
+    const auto state = replay.state(step);
+    for (int index = 0; index < kCandidates; ++index) {
+      space_->encode(kLower, state, row(subgoals_, index), row(inputs_, index));
+    }
+    nn::tanh(lower_actor.forward(inputs_, workspace_), actions_);
+    space_->to_output(kLower, state, replay.action(step), stored_action_);
+    for (int index = 0; index < kCandidates; ++index) {
+      for (std::size_t i = 0; i < size; ++i) {
+        const float error = actions_[index * size + i] - stored_action_[i];
+        errors[index] += error * error;
+      }
+    }
+  }
+  const auto best = static_cast<int>(std::ranges::min_element(errors) - errors.begin());
+  std::ranges::copy(candidate(best), offset.begin());
+}
+
+}  // namespace hindsight::hac::hiro
