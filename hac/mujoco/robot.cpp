@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
+#include <hindsight/common/map_text.h>
 #include <hindsight/common/option.h>
 #include <hindsight/hac/mujoco/built_in.h>
 #include <hindsight/hac/mujoco/robot.h>
@@ -146,7 +147,8 @@ Robot built_in_robot(const std::string& name) {
   return assemble(description, Model::embedded(description.model));
 }
 
-Robot users_robot(const std::filesystem::path& path, const std::string& text) {
+Robot users_robot(const std::filesystem::path& path, const std::string& bytes) {
+  const std::string text = fmt::format("{}\n", fmt::join(map_text::lines(bytes), "\n"));
   Description description = parse_description(text);
   if (description.task.name.empty()) description.task.name = path.stem().string();
   const std::filesystem::path model_path = path.parent_path() / description.model;
@@ -172,9 +174,9 @@ Robot load_robot(const std::filesystem::path& source) {
     throw InputError(fmt::format("there is no robot task {}{}", name,
                                  suggestion(name, {kRobotNames.begin(), kRobotNames.end()})));
   }
-  const std::string text = mujoco::read_file(source, mujoco::kMaxTaskBytes);
+  const std::string bytes = mujoco::read_file(source, mujoco::kMaxTaskBytes);
   try {
-    return mujoco::users_robot(source, text);
+    return mujoco::users_robot(source, bytes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }

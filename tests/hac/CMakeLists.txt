@@ -15,3 +15,8 @@ endif()
 add_test(NAME nn_test.UnknownKernelsAreRefused COMMAND nn_test --gtest_filter=Adam.*)
 set_tests_properties(nn_test.UnknownKernelsAreRefused PROPERTIES ENVIRONMENT HINDSIGHT_KERNELS=sse
   PASS_REGULAR_EXPRESSION "HINDSIGHT_KERNELS is 'sse'")
+
+hindsight_test(robot_test conformance_test.cpp robot_test.cpp LIBRARIES hindsight::hac)
+target_compile_definitions(robot_test PRIVATE HINDSIGHT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
+  $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
+hindsight_test(hiro_test hiro_test.cpp LIBRARIES hindsight::hac)
