@@ -16,6 +16,7 @@ hindsight_library(app
   learners.cpp
   option_reference.cpp
   recipe.cpp
+  robot_source.cpp
   run.cpp
   run_folder.cpp
   setup.cpp

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <hindsight/app/catalogue.h>
+#include <hindsight/app/robot_source.h>
 #include <hindsight/common/error.h>
 #include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
@@ -149,6 +150,13 @@ constexpr std::array kTasks = {
     TaskEntry{"point-maze", "hac", "A ball pushed through a maze: --map u|medium|large|FILE",
               make<PointMaze>},
     TaskEntry{"mountain-car", "hac", "Gymnasium's MountainCarContinuous-v0", make<MountainCar>},
+    TaskEntry{"pendulum", "hac", "Swing a pendulum upright (MuJoCo)", make<RobotSource>},
+    TaskEntry{"ur5-reacher", "hac", "Bring an arm's joints to given angles (MuJoCo)",
+              make<RobotSource>},
+    TaskEntry{"ant-reacher", "hac", "Walk an ant across an arena (MuJoCo)", make<RobotSource>},
+    TaskEntry{"ant-four-rooms", "hac", "Walk an ant to another room (MuJoCo)", make<RobotSource>},
+    TaskEntry{"FILE.toml", "hac", "A MuJoCo robot of your own; see docs/robots.md",
+              make<RobotSource>},
 };
 
 }  // namespace
@@ -156,6 +164,7 @@ constexpr std::array kTasks = {
 std::span<const TaskEntry> task_catalogue() { return kTasks; }
 
 const TaskEntry& find_task(std::string_view name) {
+  if (name.ends_with(".toml")) return kTasks.back();
   std::vector<std::string> names;
   for (const TaskEntry& entry : kTasks) {
     if (entry.name == name) return entry;

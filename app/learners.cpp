@@ -6,6 +6,7 @@
 #include <hindsight/app/learners.h>
 #include <hindsight/common/error.h>
 #include <hindsight/hac/agent.h>
+#include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hierq/agent.h>
 
 namespace hindsight::app {
@@ -37,14 +38,16 @@ class HierQ final : public LearnerSource {
   hierq::Settings settings_;
 };
 
-class Hac final : public LearnerSource {
+// HAC and HIRO, which save the same kind of policy.
+template <class Agent, class Settings>
+class Continuous final : public LearnerSource {
  public:
-  explicit Hac(Preset preset) : settings_(hac::Settings::of(preset)) {}
+  explicit Continuous(Preset preset) : settings_(Settings::of(preset)) {}
 
   void declare(OptionTable& table) override { settings_.declare(table); }
 
   NewAgent make_agent(const AnyTask& task, const Options& options) override {
-    auto agent = std::make_unique<hac::Agent>(std::get<hac::Task>(task), options, settings_);
+    auto agent = std::make_unique<Agent>(std::get<hac::Task>(task), options, settings_);
     settings_ = agent->settings();
     return {std::move(agent)};
   }
@@ -55,8 +58,11 @@ class Hac final : public LearnerSource {
   }
 
  private:
-  hac::Settings settings_;
+  Settings settings_;
 };
+
+using Hac = Continuous<hac::Agent, hac::Settings>;
+using Hiro = Continuous<hac::hiro::Agent, hac::hiro::Settings>;
 
 template <class Source>
 std::unique_ptr<LearnerSource> make(Preset preset) {
@@ -66,6 +72,8 @@ std::unique_ptr<LearnerSource> make(Preset preset) {
 constexpr std::array kLearners = {
     LearnerEntry{"hierq", /*tabular=*/true, 0, "Tabular HierQ", make<HierQ>},
     LearnerEntry{"hac", /*tabular=*/false, 0, "Hierarchical Actor-Critic", make<Hac>},
+    LearnerEntry{"hiro", /*tabular=*/false, 2, "HIRO (Nachum et al. 2018), for continuous tasks",
+                 make<Hiro>},
 };
 
 }  // namespace

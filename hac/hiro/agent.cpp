@@ -43,6 +43,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
 Agent::~Agent() = default;
 
 const Settings& Agent::settings() const { return parts_->session.learner().settings(); }
+const Space& Agent::space() const { return parts_->session.learner().space(); }
 Policy Agent::policy() const { return parts_->session.learner().policy(); }
 Agent::Engine& Agent::engine() { return parts_->session; }
 

@@ -20,6 +20,7 @@ class Agent final : public hindsight::Agent {
   ~Agent() override;
 
   const Settings& settings() const;
+  const Space& space() const;
 
   // A copy of the actors as they are now. It acts and is saved like one of HAC's.
   Policy policy() const;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <hindsight/common/error.h>
@@ -229,6 +230,11 @@ toml::table parse(std::string_view text) {
 bool Values::contains(double value) const {
   return std::ranges::any_of(
       pieces, [value](const Piece& piece) { return piece.low <= value && value <= piece.high; });
+}
+
+Interval Values::hull() const {
+  return {static_cast<float>(std::ranges::min(pieces, {}, &Piece::low).low),
+          static_cast<float>(std::ranges::max(pieces, {}, &Piece::high).high)};
 }
 
 double Values::draw(Random& random) const {

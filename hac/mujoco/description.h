@@ -20,6 +20,7 @@ struct Values {
   std::vector<Piece> pieces;
 
   bool contains(double value) const;
+  Interval hull() const;
   // Uniform over the pieces' length; among single numbers, each is as likely.
   double draw(Random& random) const;
 };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <hindsight/common/error.h>
 #include <hindsight/common/map_text.h>
@@ -119,6 +120,7 @@ Robot assemble(const Description& description, const Model& model) {
   if (description.subgoal.empty()) robot.subgoal_names = robot.goal_names;
   add_rules(description, blueprint);
 
+  for (const auto& rule : blueprint.training_goal) robot.goal_ranges.push_back(rule.values.hull());
   for (const auto& [quantity, form] : blueprint.state) {
     const char* function = form == Form::kCosine ? "cos " : form == Form::kSine ? "sin " : "";
     robot.state_names.push_back(function + quantity.name);

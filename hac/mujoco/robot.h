@@ -34,6 +34,7 @@ struct Robot {
   std::vector<std::string> state_names;
   std::vector<std::string> goal_names;
   std::vector<std::string> subgoal_names;
+  std::vector<Interval> goal_ranges;  // that hold all goals of training
   std::vector<Wall> walls;
   // For a user's robot: kTaskFile and the model. Written into any one folder, they give this task.
   std::vector<File> files;
