@@ -16,8 +16,8 @@ Options resolved(Options options, const Task& task) {
     throw InputError("levels is " + std::to_string(options.levels) + "; HIRO has 2");
   }
   options.horizon = options.horizon.value_or(kHorizon);
-  options.test_rate = 0;
-  options.penalize_noisy_misses = options.hindsight_actions = options.hindsight_goals = false;
+  options.test_rate = options.test_rate.value_or(0);
+  if (options.test_rate != 0) throw InputError("HIRO tests no subgoals; leave out test_rate");
   return options.resolved(task);
 }
 

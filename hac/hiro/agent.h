@@ -11,7 +11,7 @@
 namespace hindsight::hac::hiro {
 
 // HIRO (Nachum et al. 2018), the baseline for HAC. It has two levels, and `horizon` steps between
-// the upper level's decisions. The options for subgoal tests and hindsight are turned off.
+// the upper level's decisions. It tests no subgoals, and HAC's hindsight switches have no effect.
 class Agent final : public hindsight::Agent {
  public:
   // Without `settings`, those of the options' preset.

@@ -25,7 +25,8 @@ Learner::Learner(Workers& workers, Space space, const Options& options, const Se
       levels_{make_level(kLower, options.seed), make_level(kUpper, options.seed)},
       correction_(space_, levels_[kLower].networks.actor()) {
   for (int lane = 0; lane < *options.lanes; ++lane) {
-    replays_.emplace_back(space_, options.rules(), settings.replay_steps / *options.lanes);
+    replays_.emplace_back(space_, Rules{.hindsight_actions = false},
+                          settings.replay_steps / *options.lanes);
   }
 }
 
