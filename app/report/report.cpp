@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <nlohmann/json.hpp>
 
@@ -7,6 +8,7 @@
 #include <hindsight/app/report/report.h>
 #include <hindsight/app/report/track.h>
 #include <hindsight/app/report/value_map.h>
+#include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hierq/agent.h>
 
 // Gathers the data of the pages. All drawing and wording is in page/.
@@ -191,6 +193,7 @@ std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) 
   const Json data = {{"title", facts.title.empty() ? agent.terms().name : facts.title},
                      {"levels", agent.options().levels},
                      {"table", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
+                     {"hiro", dynamic_cast<const hac::hiro::Agent*>(&agent) != nullptr},
                      {"stepLimit", agent.terms().step_limit},
                      {"summary", summary_data(facts.summary)},
                      {"target", target_data(facts.target)},

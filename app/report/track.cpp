@@ -4,6 +4,7 @@
 
 #include <hindsight/app/report/track.h>
 #include <hindsight/hac/agent.h>
+#include <hindsight/hac/hiro/agent.h>
 
 namespace hindsight::app {
 namespace {
@@ -72,6 +73,8 @@ std::vector<Track> goal_tracks(const NoMap& scene, const hac::Space& space) {
 
 std::optional<hac::Space> space_of(const Agent& agent) {
   if (const auto* ours = dynamic_cast<const hac::Agent*>(&agent)) return ours->space();
+  if (const auto* hiro = dynamic_cast<const hac::hiro::Agent*>(&agent))
+    return hiro->policy().space();
   return std::nullopt;
 }
 

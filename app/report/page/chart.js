@@ -16,10 +16,13 @@ function logTicks(low, high, count) {
   const first = Math.floor(Math.log10(low));
   const decades = range(Math.ceil(Math.log10(high)) - first + 1);
   const factors = Math.log10(high / low) * 3 <= count + 3 ? [1, 2, 5] : [1];
-  const ticks = decades.flatMap((index) => factors.map((factor) => factor * 10 ** (first + index)))
+  const ticks = decades
+    .flatMap((index) => factors.map((factor) => factor * 10 ** (first + index)))
     .filter((tick) => tick >= low && tick <= high);
   const stride = Math.ceil(ticks.length / (count + 3));
-  return ticks.length < 2 ? linearTicks(low, high, count) : ticks.filter((_, i) => i % stride === 0);
+  return ticks.length < 2
+    ? linearTicks(low, high, count)
+    : ticks.filter((_, i) => i % stride === 0);
 }
 
 // A function from numbers to pixels, with ticks about `spacing` pixels apart.
@@ -27,9 +30,13 @@ function scale({ span: [low, high], log = false }, from, to, spacing) {
   if (low === high) [low, high] = log ? [low / 2, high * 2] : [low - 1, high + 1];
   const warp = log ? Math.log : (value) => value;
   const pixel = (value) =>
-    from + (to - from) * (warp(Math.max(value, low)) - warp(low)) / (warp(high) - warp(low));
+    from + ((to - from) * (warp(Math.max(value, low)) - warp(low))) / (warp(high) - warp(low));
   const count = Math.max(2, Math.abs(to - from) / spacing);
-  return Object.assign(pixel, { from, to, ticks: (log ? logTicks : linearTicks)(low, high, count) });
+  return Object.assign(pixel, {
+    from,
+    to,
+    ticks: (log ? logTicks : linearTicks)(low, high, count),
+  });
 }
 
 // An empty plot. An axis is {span, log, format, label}.
@@ -50,22 +57,27 @@ function frame(width, height, xAxis, yAxis, description) {
 }
 
 const pair = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
-const polyline = (points) => points.map((point, index) => (index ? "L" : "M") + pair(point)).join("");
+const polyline = (points) =>
+  points.map((point, index) => (index ? "L" : "M") + pair(point)).join("");
 const dots = (points) => points.map((point) => `M${pair(point)}h0`).join("");
 const cross = ([x, y], size) =>
   `M${x - size} ${y - size}L${x + size} ${y + size}M${x + size} ${y - size}L${x - size} ${y + size}`;
 
 // A series has x, a style, and a line y, a band from low to high, or both. Optional: a name for the
-// legend, a `look` (classes), the x from which it is dashed, and an `end` of "dot" or "cross".
+// readout and, unless it is `alone`, the legend; a `look` (classes); the x from which it is dashed;
+// and an `end` of "dot" or "cross".
 function drawSeries({ x, y }, series) {
-  const points = (values) => series.x.flatMap(
-    (at, index) => known(values[index]) ? [Object.assign([x(at), y(values[index])], { at })] : []);
+  const points = (values) =>
+    series.x.flatMap((at, index) =>
+      known(values[index]) ? [Object.assign([x(at), y(values[index])], { at })] : [],
+    );
   const group = svg("g", { style: series.style });
   const add = (look, d) => group.append(svg("path", { class: look, d }));
   if (series.low) {
     const [low, high] = [points(series.low), points(series.high)];
     add(series.y ? "band" : "band faint", polyline([...low, ...high.toReversed()]));
-    if (!series.y) for (const edge of [low, high]) add("line", polyline(edge) + dots(edge.slice(-1)));
+    if (!series.y)
+      for (const edge of [low, high]) add("line", polyline(edge) + dots(edge.slice(-1)));
   }
   if (series.y) {
     const line = points(series.y);
@@ -88,16 +100,27 @@ function addReadout(container, { node, x, y }, series, xAxis, yAxis) {
     const index = one.x.findLastIndex((value) => value <= at);
     const band = one.low && `${format(one.low[index])} to ${format(one.high[index])}`;
     const figure = one.y ? format(one.y[index]) + (band ? ` (${band})` : "") : band;
-    return html("div", {}, swatch(one.style), `${one.name} `,
-      html("b", {}, at > one.x.at(-1) ? "ended" : figure), one.describe?.(index) ?? "");
+    return html(
+      "div",
+      {},
+      swatch(one.style),
+      `${one.name} `,
+      html("b", {}, at > one.x.at(-1) ? "ended" : figure),
+      one.describe?.(index) ?? "",
+    );
   };
   node.onpointermove = node.onpointerdown = (event) => {
     const pointer = event.clientX - node.getBoundingClientRect().left;
-    const at = stops.reduce((a, b) => Math.abs(x(a) - pointer) <= Math.abs(x(b) - pointer) ? a : b);
+    const at = stops.reduce((a, b) =>
+      Math.abs(x(a) - pointer) <= Math.abs(x(b) - pointer) ? a : b,
+    );
     fill(cursor, { d: `M${x(at)} ${y.from}V${y.to}` });
-    tip.replaceChildren(`${(xAxis.format ?? brief)(at)} ${xAxis.unit ?? ""}`,
-      ...series.map((one) => row(one, at)));
-    tip.style.cssText = x(at) > x.to / 2 ? `right: ${x.to - x(at) + 24}px` : `left: ${x(at) + 10}px`;
+    tip.replaceChildren(
+      `${(xAxis.format ?? brief)(at)} ${xAxis.unit ?? ""}`,
+      ...series.map((one) => row(one, at)),
+    );
+    tip.style.cssText =
+      x(at) > x.to / 2 ? `right: ${x.to - x(at) + 24}px` : `left: ${x(at) + 10}px`;
     tip.hidden = false;
   };
   node.onpointerleave = (event) => {
@@ -135,9 +158,11 @@ function chart(container, { title, series, x, y, target, height = 220 }) {
   responsive(container, (width) => {
     const plot = frame(width, Math.min(height, 0.85 * width), xAxis, yAxis, title);
     if (known(target)) {
+      const at = plot.y(target);
       plot.node.append(
-        svg("path", { class: "rule", d: `M${plot.x.from} ${plot.y(target)}H${plot.x.to}` }),
-        svg("text", { x: plot.x.from + 2, y: plot.y(target) + (plot.y(target) < plot.y.from / 2 ? 13 : -5) }, "target"));
+        svg("path", { class: "rule", d: `M${plot.x.from} ${at}H${plot.x.to}` }),
+        svg("text", { x: plot.x.from + 2, y: at + (at < plot.y.from / 2 ? 13 : -5) }, "target"),
+      );
     }
     plot.node.append(...drawn.map((one) => drawSeries(plot, one)));
     const legend = named.map((one) => html("span", {}, swatch(one.style), one.name));

@@ -21,12 +21,22 @@ const swatch = (style) => html("i", { class: "swatch", style });
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const range = (count) => Array.from({ length: count }, (_, index) => index);
-const extent = (values) => values.filter(known).reduce(
-  ([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+const extent = (values) =>
+  values
+    .filter(known)
+    .reduce(
+      ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
+      [Infinity, -Infinity],
+    );
 
 function formatter(options) {
   const { format } = new Intl.NumberFormat("en", options);
-  return (value) => known(value) ? format(value + 0).replace("-", "−").replace("K", "k") : value ?? "–";
+  return (value) =>
+    known(value)
+      ? format(value + 0)
+          .replace("-", "−")
+          .replace("K", "k")
+      : (value ?? "–");
 }
 const whole = formatter({ maximumFractionDigits: 0 });
 const decimal = formatter({ maximumSignificantDigits: 3 });
@@ -50,11 +60,13 @@ function responsive(node, draw) {
   draw(node.clientWidth);
 }
 let pageWidth = document.body.clientWidth;
-new ResizeObserver(() => requestAnimationFrame(() => {
-  if (pageWidth === document.body.clientWidth) return;
-  pageWidth = document.body.clientWidth;
-  for (const [node, draw] of drawings) draw(node.clientWidth);
-})).observe(document.body);
+new ResizeObserver(() =>
+  requestAnimationFrame(() => {
+    if (pageWidth === document.body.clientWidth) return;
+    pageWidth = document.body.clientWidth;
+    for (const [node, draw] of drawings) draw(node.clientWidth);
+  }),
+).observe(document.body);
 
 // A row of buttons, one of them pressed. Each label is a list of children.
 function choices(node, labels, first, choose) {
@@ -73,7 +85,9 @@ const hasTarget = known(data.target.success);
 function targetText() {
   const { success, pathRatio } = data.target;
   const paths = known(pathRatio) ? `, on paths at most ${decimal(pathRatio)} × the shortest` : "";
-  return hasTarget ? `The target is ${percent(success)} success${paths}.` : "Trained without a target.";
+  return hasTarget
+    ? `The target is ${percent(success)} success${paths}.`
+    : "Trained without a target.";
 }
 
 function showHeader(badge, mood, verdict) {
@@ -85,6 +99,15 @@ function showHeader(badge, mood, verdict) {
 
 function showOptions() {
   $("options-card").hidden = data.options.length === 0;
-  $("options").append(...data.options.map(([name, value, help]) => html("div", {},
-    html("dt", {}, name), html("dd", {}, value), html("dd", { class: "help" }, help))));
+  $("options").append(
+    ...data.options.map(([name, value, help]) =>
+      html(
+        "div",
+        {},
+        html("dt", {}, name),
+        html("dd", {}, value),
+        html("dd", { class: "help" }, help),
+      ),
+    ),
+  );
 }

@@ -37,18 +37,21 @@ function band(arm, key) {
 
   const all = ascending([...new Set(seeds.flatMap((seed) => seed[key]))]);
   const stride = Math.ceil(all.length / kBandPoints);
-  const x = all.filter((at, index) => at >= first && at <= last &&
-    (index % stride === 0 || [first, last, dashedFrom].includes(at)));
+  const x = all.filter(
+    (at, index) =>
+      at >= first && at <= last && (index % stride === 0 || [first, last, dashedFrom].includes(at)),
+  );
   const columns = x.map((at) => ascending(seeds.map((seed) => successAt(seed, key, at))));
-  const [low, y, high] = [0.25, 0.5, 0.75].map(
-    (share) => columns.map((column) => quantile(column, share)));
+  const [low, y, high] = [0.25, 0.5, 0.75].map((share) =>
+    columns.map((column) => quantile(column, share)),
+  );
   return { x, y, low, high, dashedFrom };
 }
 
 function solvedShare(arm, key, from) {
   const stops = (seeds) => ascending(seeds.map((seed) => seed[key].at(-1)).filter(known));
   const rises = stops(arm.seeds.filter((seed) => seed.solved));
-  const share = (count) => arm.seeds.length ? count / arm.seeds.length : null;
+  const share = (count) => (arm.seeds.length ? count / arm.seeds.length : null);
   return {
     x: [from, ...rises.flatMap((at) => [at, at]), stops(arm.seeds).at(-1) ?? from],
     y: [0, ...rises.flatMap((_, index) => [share(index), share(index + 1)]), share(rises.length)],
@@ -57,32 +60,57 @@ function solvedShare(arm, key, from) {
 }
 
 function showResults() {
-  const interval = ({ mean, low, high }, format) => [format(mean), " ",
-    html("small", {}, known(low) ? `${format(low)} to ${format(high)}` : "")];
+  const interval = ({ mean, low, high }, format) => [
+    format(mean),
+    " ",
+    html("small", {}, known(low) ? `${format(low)} to ${format(high)}` : ""),
+  ];
   const columns = [
-    hasTarget && ["solved", (arm) => [html("span", { class: arm.seeds.some(failed) ? "bad" : "" },
-      `${solvedCount(arm.seeds)} of ${arm.seeds.length}`)]],
+    hasTarget && [
+      "solved",
+      (arm) => [
+        html(
+          "span",
+          { class: arm.seeds.some(failed) ? "bad" : "" },
+          `${solvedCount(arm.seeds)} of ${arm.seeds.length}`,
+        ),
+      ],
+    ],
     ["final success", (arm) => [percent(arm.final)]],
     hasTarget && ["steps, median", (arm) => [compact(arm.steps.median)]],
     hasTarget && ["steps, IQM", (arm) => interval(arm.steps, compact)],
     hasTarget && ["time, median", (arm) => [duration(arm.seconds.median)]],
     hasTarget && ["time, IQM", (arm) => interval(arm.seconds, duration)],
   ].filter(Boolean);
-  $("columns").append(...["arm", ...columns.map(([name]) => name)].map((name) => html("th", {}, name)));
-  $("results").append(...data.arms.map((arm, index) => html("tr", {},
-    html("th", { scope: "row" }, swatch(tint(index)), arm.name),
-    ...columns.map(([name, cell]) => html("td", { "data-column": name }, ...cell(arm))))));
+  $("columns").append(
+    ...["arm", ...columns.map(([name]) => name)].map((name) => html("th", {}, name)),
+  );
+  $("results").append(
+    ...data.arms.map((arm, index) =>
+      html(
+        "tr",
+        {},
+        html("th", { scope: "row" }, swatch(tint(index)), arm.name),
+        ...columns.map(([name, cell]) => html("td", { "data-column": name }, ...cell(arm))),
+      ),
+    ),
+  );
   $("estimates").hidden = !hasTarget;
   $("note").textContent = data.note;
 }
 
 function seedChip(seed) {
   const outcome = failed(seed) ? "failed" : seed.solved ? "solved" : "trained";
-  const chip = html(seed.folder ? "a" : "span", {
-    class: failed(seed) ? "bad" : "",
-    title: `Seed ${seed.seed}: ${outcome}, ${counted(seed.steps.at(-1) ?? 0, "step")}, ` +
-      `final success ${percent(seed.final)}`,
-  }, failed(seed) ? `✕ ${seed.seed}` : seed.seed);
+  const chip = html(
+    seed.folder ? "a" : "span",
+    {
+      class: failed(seed) ? "bad" : "",
+      title:
+        `Seed ${seed.seed}: ${outcome}, ${counted(seed.steps.at(-1) ?? 0, "step")}, ` +
+        `final success ${percent(seed.final)}`,
+    },
+    failed(seed) ? `✕ ${seed.seed}` : seed.seed,
+  );
   const path = seed.folder.split("/").filter(Boolean).map(encodeURIComponent).join("/");
   return seed.folder ? fill(chip, { href: `./${path}/report.html` }) : chip;
 }
@@ -91,11 +119,20 @@ function seedChip(seed) {
 function addArmCard(arm, index) {
   const plot = html("div");
   const failures = arm.seeds.filter(failed).length;
-  $("arms").append(html("section", { class: "card" },
-    html("h3", {}, swatch(tint(index)), arm.name),
-    html("p", { class: "note" },
-      counted(arm.seeds.length, "seed") + (failures ? `; ${failures} failed, in red.` : ".")),
-    plot, html("div", { class: "seeds" }, ...arm.seeds.map(seedChip))));
+  $("arms").append(
+    html(
+      "section",
+      { class: "card" },
+      html("h3", {}, swatch(tint(index)), arm.name),
+      html(
+        "p",
+        { class: "note" },
+        counted(arm.seeds.length, "seed") + (failures ? `; ${failures} failed, in red.` : "."),
+      ),
+      plot,
+      html("div", { class: "seeds" }, ...arm.seeds.map(seedChip)),
+    ),
+  );
   return plot;
 }
 
@@ -107,42 +144,65 @@ function showCharts(plots, { key, axis }, log) {
   const ofArms = (read) =>
     data.arms.map((arm, index) => ({ name: arm.name, style: tint(index), ...read(arm) }));
   chart($("curves"), {
-    ...shared, title: "Success in validation", target: data.target.success,
+    ...shared,
+    title: "Success in validation",
+    target: data.target.success,
     series: ofArms((arm) => band(arm, key)),
   });
   if (hasTarget) {
     chart($("solved"), {
-      ...shared, title: "Seeds solved", series: ofArms((arm) => solvedShare(arm, key, x.span[0])),
+      ...shared,
+      title: "Seeds solved",
+      series: ofArms((arm) => solvedShare(arm, key, x.span[0])),
     });
   }
-  data.arms.forEach((arm, index) => chart(plots[index], {
-    ...shared, title: `Each seed of ${arm.name}`, height: 200,
-    series: arm.seeds.toSorted((a, b) => failed(a) - failed(b)).map((seed) => ({
-      x: seed[key], y: seed.success, look: "thin",
-      ...(failed(seed) ? { style: "--c: var(--bad)", end: "cross" } : { style: tint(index), end: "dot" }),
-    })),
-  }));
+  data.arms.forEach((arm, index) =>
+    chart(plots[index], {
+      ...shared,
+      title: `Each seed of ${arm.name}`,
+      height: 200,
+      series: arm.seeds
+        .toSorted((a, b) => failed(a) - failed(b))
+        .map((seed) => ({
+          x: seed[key],
+          y: seed.success,
+          look: "thin",
+          ...(failed(seed)
+            ? { style: "--c: var(--bad)", end: "cross" }
+            : { style: tint(index), end: "dot" }),
+        })),
+    }),
+  );
 }
 
 function showComparison() {
   const seeds = data.arms.flatMap((arm) => arm.seeds);
   const runs = counted(seeds.length, "run");
-  showHeader(hasTarget ? `${solvedCount(seeds)} of ${runs} solved` : runs,
-    seeds.some(failed) ? "bad" : hasTarget && seeds.length ? "good" : "", targetText());
+  showHeader(
+    hasTarget ? `${solvedCount(seeds)} of ${runs} solved` : runs,
+    seeds.some(failed) ? "bad" : hasTarget && seeds.length ? "good" : "",
+    targetText(),
+  );
   showResults();
   showOptions();
   $("solved-card").hidden = !hasTarget;
 
   const plots = data.arms.map(addArmCard);
   // Arms that differ tenfold cannot share a linear axis.
-  const [soonest, latest] = extent(data.arms.map(
-    (arm) => extent(arm.seeds.map((seed) => seed.steps.at(-1)))[1]));
+  const [soonest, latest] = extent(
+    data.arms.map((arm) => extent(arm.seeds.map((seed) => seed.steps.at(-1)))[1]),
+  );
   let measure = kMeasures[0];
   let log = latest > 10 * soonest;
-  choices($("measure"), kMeasures.map(({ key }) => [key]), 0,
-    (index) => showCharts(plots, measure = kMeasures[index], log));
-  choices($("spacing"), [["linear"], ["log"]], Number(log),
-    (index) => showCharts(plots, measure, log = index === 1));
+  choices(
+    $("measure"),
+    kMeasures.map(({ key }) => [key]),
+    0,
+    (index) => showCharts(plots, (measure = kMeasures[index]), log),
+  );
+  choices($("spacing"), [["linear"], ["log"]], Number(log), (index) =>
+    showCharts(plots, measure, (log = index === 1)),
+  );
 }
 
 showComparison();

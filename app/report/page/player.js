@@ -2,8 +2,12 @@
 
 // Brings angles into ±π, and sorts the subgoals by the level that proposed them.
 function prepared(episode) {
-  const wrap = (point) => point.map((value, index) =>
-    data.tracks[index].wraps && known(value) ? Math.atan2(Math.sin(value), Math.cos(value)) : value);
+  const wrap = (point) =>
+    point.map((value, index) =>
+      data.tracks[index].wraps && known(value)
+        ? Math.atan2(Math.sin(value), Math.cos(value))
+        : value,
+    );
   const proposals = range(data.levels).map(() => []);
   for (const [level, step, steps, reached, point] of episode.subgoals) {
     proposals[level].push({ level, step, steps, reached, point: wrap(point) });
@@ -16,26 +20,44 @@ function pointText(point) {
   return numbers.length === 1 ? numbers[0] : `(${numbers.join(", ")})`;
 }
 
+// HIRO's lower level is paid for coming near a subgoal, and none counts as reached.
+const fate = ({ reached }) =>
+  data.hiro ? "pursued for" : reached ? "reached in" : "not reached in";
+
 // Who pursues what, from the task down to level 0. Gives a function that shows a moment.
 function goalStack() {
   const row = (icon, name) => {
     const [order, detail] = [html("b"), html("span")];
-    $("stack").append(html("li", {},
-      svg("svg", { width: 28, height: 28, viewBox: "-14 -14 28 28", "aria-hidden": true }, icon),
-      fill(order, {}, [name]), detail));
+    $("stack").append(
+      html(
+        "li",
+        {},
+        svg("svg", { width: 28, height: 28, viewBox: "-14 -14 28 28", "aria-hidden": true }, icon),
+        fill(order, {}, [name]),
+        detail,
+      ),
+    );
     return detail;
   };
   const task = row(flag([-5, 10]), "The task's goal");
-  const levels = range(data.levels).reverse().map((level) => row(pin(level, 11),
-    level ? `Level ${level} sets level ${level - 1} a subgoal` : "Level 0 takes the actions")).reverse();
+  const levels = range(data.levels)
+    .reverse()
+    .map((level) =>
+      row(
+        pin(level, 11),
+        level ? `Level ${level} sets level ${level - 1} a subgoal` : "Level 0 takes the actions",
+      ),
+    )
+    .reverse();
 
   return (episode, { step, present }) => {
     task.textContent = pointText(episode.goal);
     levels[0].textContent = `now at ${pointText(episode.states[step])}`;
     for (let level = 1; level < data.levels; ++level) {
       const subgoal = episode.proposals[level][present[level]];
-      levels[level].textContent = !subgoal ? "none" : `${pointText(subgoal.point)} · ` +
-        `${subgoal.reached ? "reached in" : "not reached in"} ${counted(subgoal.steps, "step")}`;
+      levels[level].textContent = !subgoal
+        ? "none"
+        : `${pointText(subgoal.point)} · ` + `${fate(subgoal)} ${counted(subgoal.steps, "step")}`;
     }
   };
 }
@@ -46,15 +68,19 @@ function timeline(episode, width) {
   const x = (step) => Math.min(step / (last || 1), 1) * width;
   const row = data.levels > 4 ? 10 : 16;
   const height = row * (data.levels - 1);
-  const blocks = (level, reached) => svg("path", {
-    class: reached ? "solid" : "solid pale",
-    style: tint(level),
-    d: episode.proposals[level].filter((subgoal) => subgoal.reached === reached).map(({ step, steps }) => {
-      const length = x(step + steps) - x(step);
-      const drawn = length - Math.min(2, length / 4);
-      return `M${x(step)} ${height - row * level}h${drawn}v${row - 3}h${-drawn}z`;
-    }).join(""),
-  });
+  const blocks = (level, reached) =>
+    svg("path", {
+      class: reached || data.hiro ? "solid" : "solid pale",
+      style: tint(level),
+      d: episode.proposals[level]
+        .filter((subgoal) => subgoal.reached === reached)
+        .map(({ step, steps }) => {
+          const length = x(step + steps) - x(step);
+          const drawn = length - Math.min(2, length / 4);
+          return `M${x(step)} ${height - row * level}h${drawn}v${row - 3}h${-drawn}z`;
+        })
+        .join(""),
+    });
   const cursor = svg("path", { class: "cursor", d: `M0 -4V${height}` });
   const rows = range(data.levels).flatMap((level) => [blocks(level, 0), blocks(level, 1)]);
   return {
@@ -64,7 +90,8 @@ function timeline(episode, width) {
 }
 
 function outcomeText({ success, steps, states }) {
-  const cut = steps >= states.length ? ` Only the first ${whole(states.length - 1)} are shown.` : "";
+  const cut =
+    steps >= states.length ? ` Only the first ${whole(states.length - 1)} are shown.` : "";
   if (success) return `Reaches the goal in ${counted(steps, "step")}.${cut}`;
   const why = steps >= data.stepLimit ? "time runs out" : "it ends away from the goal";
   return `Fails: ${why} after ${counted(steps, "step")}.${cut}`;
@@ -77,7 +104,7 @@ class Player {
   showStack = goalStack();
 
   constructor() {
-    $("play").onclick = () => this.request ? this.pause() : this.play();
+    $("play").onclick = () => (this.request ? this.pause() : this.play());
     $("scrubber").oninput = () => {
       this.pause();
       this.seek($("scrubber").valueAsNumber);
@@ -95,7 +122,8 @@ class Player {
     this.last = $("scrubber").max = episode.states.length - 1;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.time = still ? this.last : 0;
-    fill($("outcome"), { class: episode.success ? "good" : "bad" }).textContent = outcomeText(episode);
+    fill($("outcome"), { class: episode.success ? "good" : "bad" }).textContent =
+      outcomeText(episode);
     this.showClock(0);
     responsive($("stage"), (width) => this.draw(width));
     if (!still) this.play();
@@ -112,14 +140,16 @@ class Player {
 
   // Padded with figure spaces, so that the scrubber keeps its width.
   showClock(step) {
-    $("clock").textContent = `${String(step).padStart(String(this.last).length, "\u2007")} / ${this.last}`;
+    $("clock").textContent =
+      `${String(step).padStart(String(this.last).length, "\u2007")} / ${this.last}`;
   }
 
   seek(time) {
     this.time = time;
     const step = Math.floor(time);
-    const present = this.episode.proposals.map(
-      (subgoals) => subgoals.findLastIndex((subgoal) => subgoal.step <= step));
+    const present = this.episode.proposals.map((subgoals) =>
+      subgoals.findLastIndex((subgoal) => subgoal.step <= step),
+    );
     const moment = { time, step, present };
     this.stage.show(moment);
     this.timeline.show(moment);
@@ -135,7 +165,7 @@ class Player {
     let started;
     const advance = (now) => {
       started ??= now;
-      this.seek(Math.min(from + stepsPerSecond * (now - started) / 1000, this.last));
+      this.seek(Math.min(from + (stepsPerSecond * (now - started)) / 1000, this.last));
       if (this.time < this.last) this.request = requestAnimationFrame(advance);
       else this.pause();
     };
@@ -154,18 +184,23 @@ function showPlayer() {
   $("player").hidden = $("values-card").hidden = data.episodes.length === 0;
   if (data.episodes.length === 0) return;
   const flat = data.levels === 1;
-  $("timeline").hidden = $("timeline-note").hidden = flat;
-  $("lesson").textContent = (flat
-    ? "With one level there are no subgoals: it heads straight for the task's goal."
-    : "Each level splits its own goal into nearer subgoals, and hands them down one at a time.") +
-    (data.map ? " A shaded area is near enough to count as reached."
+  $("timeline").hidden = flat;
+  $("timeline-note").hidden = flat || data.hiro;
+  $("lesson").textContent =
+    (flat
+      ? "With one level there are no subgoals: it heads straight for the task's goal."
+      : "Each level splits its own goal into nearer subgoals, and hands them down one at a time.") +
+    (data.map
+      ? " A shaded area is near enough to count as reached."
       : " The line is the state, and each box spans the values that count as reached.");
 
   const episodes = data.episodes.map(prepared);
   const labels = episodes.map(({ success, steps }) => [
-    html("b", { class: success ? "good" : "bad" }, success ? "✓ " : "✕ failed, "), counted(steps, "step")]);
+    html("b", { class: success ? "good" : "bad" }, success ? "✓ " : "✕ failed, "),
+    counted(steps, "step"),
+  ]);
   // A long success has the most to show.
-  const lengths = episodes.map(({ success, steps }) => success ? steps : 0);
+  const lengths = episodes.map(({ success, steps }) => (success ? steps : 0));
   const player = new Player();
   choices($("episodes"), labels, lengths.indexOf(Math.max(...lengths)), (index) => {
     showValues(episodes[index]);

@@ -8,16 +8,25 @@ const kGoalTint = "--c: var(--goal)";
 const flag = ([x, y]) => svg("path", { class: "flag", d: `M${x} ${y}v-19l13 4.5l-13 4.5` });
 
 // Higher levels are larger, so that pins on one spot show as rings.
-const pin = (level, radius = 4.5 + 3.5 * Math.min(level, 2 + level / 3)) => svg("g", { style: tint(level) },
-  svg("circle", { class: "pin", r: radius }), svg("text", { y: 3.6 }, String(level)));
+const pinRadius = (level) => 4.5 + 3.5 * Math.min(level, 2 + level / 3);
+const pin = (level, radius = pinRadius(level)) =>
+  svg(
+    "g",
+    { style: tint(level) },
+    svg("circle", { class: "pin", r: radius }),
+    svg("text", { y: 3.6 }, String(level)),
+  );
 
 const moveTo = (node, point) => fill(node, { transform: `translate(${pair(point)})` });
 
 // Rectangles as [left, bottom, right, top].
-const outline = (shapes, place) => shapes.map((shape) => {
-  const [[x0, y0], [x1, y1]] = [place(shape), place(shape.slice(2))];
-  return `M${x0} ${y0}H${x1}V${y1}H${x0}z`;
-}).join("");
+const outline = (shapes, place) =>
+  shapes
+    .map((shape) => {
+      const [[x0, y0], [x1, y1]] = [place(shape), place(shape.slice(2))];
+      return `M${x0} ${y0}H${x1}V${y1}H${x0}z`;
+    })
+    .join("");
 
 // Gives the path through any number of the first points, without building it again.
 function prefixes(pieces) {
@@ -43,11 +52,16 @@ function mapView(map, width, height, zoom = 0) {
     const rows = range(top - bottom).map((index) => `M0 ${index * unit}H${size[0]}`);
     world.append(svg("path", { class: "gridline", d: [...columns, ...rows].join("") }));
   }
-  world.append(svg("path", { class: "hole", d: outline(map.holes, place) }),
-    svg("path", { class: "wall", d: outline(map.walls, place) }));
+  world.append(
+    svg("path", { class: "hole", d: outline(map.holes, place) }),
+    svg("path", { class: "wall", d: outline(map.walls, place) }),
+  );
   const node = svg("svg", { class: "map", width: shown[0], height: shown[1], role: "img" }, world);
-  const follow = (point) => moveTo(world,
-    point.map((value, axis) => -clamp(value - shown[axis] / 2, 0, size[axis] - shown[axis])));
+  const follow = (point) =>
+    moveTo(
+      world,
+      point.map((value, axis) => -clamp(value - shown[axis] / 2, 0, size[axis] - shown[axis])),
+    );
   return { node, world, place, unit, fit, size, follow };
 }
 
@@ -56,7 +70,14 @@ function region(level, unit, style) {
   const [x, y] = data.tracks.map((track) => track.regions[level].tolerance * unit);
   const corner = data.tracks[0].regions[level].ball ? [x, y] : [x / 5, y / 5];
   return svg("rect", {
-    class: "region", style, x: -x, y: -y, width: 2 * x, height: 2 * y, rx: corner[0], ry: corner[1],
+    class: "region",
+    style,
+    x: -x,
+    y: -y,
+    width: 2 * x,
+    height: 2 * y,
+    rx: corner[0],
+    ry: corner[1],
   });
 }
 
@@ -71,19 +92,21 @@ function mapStage(episode, width, zoomed) {
   add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
   const trail = add(svg("path", { class: `line ${unit < 8 ? "" : "trail"}`, style: tint(0) }));
   add(moveTo(svg("circle", { class: "start", r: 4.5 }), path[0]));
-  const levels = range(data.levels).slice(1).map((level) => {
-    const points = episode.proposals[level].map((subgoal) => place(subgoal.point));
-    const size = clamp(unit / 10, 1, 3) * Math.min(1 + level, 3 + level / 4);
-    return {
-      level,
-      points,
-      earlier: prefixes(points.map((point) => dots([point]))),
-      past: svg("path", { class: "line", style: `${tint(level)}; stroke-width: ${size}` }),
-      link: svg("path", { class: "line dashed", style: tint(level) }),
-      area: region(level - 1, unit, tint(level)),
-      mark: pin(level),
-    };
-  });
+  const levels = range(data.levels)
+    .slice(1)
+    .map((level) => {
+      const points = episode.proposals[level].map((subgoal) => place(subgoal.point));
+      const size = clamp(unit / 10, 1, 3) * Math.min(1 + level, 3 + level / 4);
+      return {
+        level,
+        points,
+        earlier: prefixes(points.map((point) => dots([point]))),
+        past: svg("path", { class: "line", style: `${tint(level)}; stroke-width: ${size}` }),
+        link: svg("path", { class: "line dashed", style: tint(level) }),
+        area: region(level - 1, unit, tint(level)),
+        mark: pin(level),
+      };
+    });
   world.append(...levels.map(({ past }) => past));
   for (const part of ["area", "link", "mark"]) {
     world.append(...levels.toReversed().map((marks) => marks[part]));
@@ -118,8 +141,12 @@ function mapStage(episode, width, zoomed) {
 // The line through `points`, lifted wherever an angle comes round.
 function wrappedLine(points, tracks, place) {
   const jumps = (a, b) => tracks.some(({ wraps }, i) => wraps && Math.abs(a[i] - b[i]) > Math.PI);
-  return points.map((point, index) =>
-    (index === 0 || jumps(point, points[index - 1]) ? "M" : "L") + pair(place(point, index))).join("");
+  return points
+    .map(
+      (point, index) =>
+        (index === 0 || jumps(point, points[index - 1]) ? "M" : "L") + pair(place(point, index)),
+    )
+    .join("");
 }
 
 function trackPanel(episode, index, width, height) {
@@ -127,25 +154,52 @@ function trackPanel(episode, index, width, height) {
   const last = episode.states.length - 1;
   const values = episode.states.map((state) => state[index]);
   // A box spans a goal's tolerance, and the time for which `level` pursued it.
-  const boxes = (level, goals) => goals.filter(({ point }) => known(point[index])).map(
-    ({ point, step, steps }) => {
-      const { tolerance } = track.regions[level];
-      return [step, point[index] - tolerance, Math.min(step + steps, last), point[index] + tolerance];
-    });
-  const layers = range(data.levels).reverse().map((level) => level === data.levels - 1
-    ? [kGoalTint, boxes(level, [{ point: episode.goal, step: 0, steps: last }])]
-    : [tint(level + 1), boxes(level, episode.proposals[level + 1])]);
+  const boxes = (level, goals) =>
+    goals
+      .filter(({ point }) => known(point[index]))
+      .map(({ point, step, steps }) => {
+        const { tolerance } = track.regions[level];
+        return [
+          step,
+          point[index] - tolerance,
+          Math.min(step + steps, last),
+          point[index] + tolerance,
+        ];
+      });
+  const layers = range(data.levels)
+    .reverse()
+    .map((level) =>
+      level === data.levels - 1
+        ? [kGoalTint, boxes(level, [{ point: episode.goal, step: 0, steps: last }])]
+        : [tint(level + 1), boxes(level, episode.proposals[level + 1])],
+    );
 
   const edges = layers.flatMap(([, shapes]) => shapes.flatMap((shape) => [shape[1], shape[3]]));
   const span = extent([...values, ...edges]);
   const label = index === data.tracks.length - 1 ? "step of the episode" : "";
-  const { node, x, y } = frame(width, height + (label ? 16 : 0), { span: [0, last || 1], label },
-    { span, label: track.name }, `${track.name} over time`);
+  const { node, x, y } = frame(
+    width,
+    height + (label ? 16 : 0),
+    { span: [0, last || 1], label },
+    { span, label: track.name },
+    `${track.name} over time`,
+  );
   const veil = svg("rect", { class: "veil", y: y.to - 2, height: y.from - y.to + 4 });
   const body = svg("circle", { class: "pin", style: tint(0), r: 5.5 });
-  node.append(...layers.map(([style, shapes]) =>
-    svg("path", { class: "region", style, d: outline(shapes, ([at, value]) => [x(at), y(value)]) })));
-  const d = wrappedLine(values.map((value) => [value]), [track], ([value], at) => [x(at), y(value)]);
+  node.append(
+    ...layers.map(([style, shapes]) =>
+      svg("path", {
+        class: "region",
+        style,
+        d: outline(shapes, ([at, value]) => [x(at), y(value)]),
+      }),
+    ),
+  );
+  const d = wrappedLine(
+    values.map((value) => [value]),
+    [track],
+    ([value], at) => [x(at), y(value)],
+  );
   node.append(svg("path", { class: "line", style: tint(0), d }), veil, body);
   const show = ({ step }) => {
     fill(veil, { x: x(step), width: step === last ? 0 : x.to - x(step) + 2 });

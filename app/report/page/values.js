@@ -1,13 +1,19 @@
 "use strict";
 
 // Lightness rises all the way, so the ramp also reads in grey.
-const kRamp = [[30, 27, 75], [49, 76, 150], [33, 139, 160], [96, 196, 150], [250, 238, 160]];
+const kRamp = [
+  [30, 27, 75],
+  [49, 76, 150],
+  [33, 139, 160],
+  [96, 196, 150],
+  [250, 238, 160],
+];
 const kShades = "abcdefghijklmnopqrstuvwxyz";
 
 function shadeColour(shade) {
   if (shade === " ") return [0, 0, 0, 0];
   if (shade === "?") return [128, 128, 128, 110];
-  const position = kShades.indexOf(shade) / (kShades.length - 1) * (kRamp.length - 1);
+  const position = (kShades.indexOf(shade) / (kShades.length - 1)) * (kRamp.length - 1);
   const below = Math.min(Math.floor(position), kRamp.length - 2);
   const mix = (value, channel) => value + (kRamp[below + 1][channel] - value) * (position - below);
   return [...kRamp[below].map(mix), 255];
@@ -18,7 +24,7 @@ function valueImage({ columns, rows, shades }, upwards, box) {
   [...shades].forEach((shade, index) => {
     const row = Math.floor(index / columns);
     const line = upwards ? rows - 1 - row : row;
-    pixels.data.set(shadeColour(shade), 4 * (line * columns + index % columns));
+    pixels.data.set(shadeColour(shade), 4 * (line * columns + (index % columns)));
   });
   const canvas = html("canvas", { width: columns, height: rows });
   canvas.getContext("2d").putImageData(pixels, 0, 0);
@@ -50,15 +56,22 @@ function valuesByNumber({ values, goal }, width) {
 function valuesOverGoals({ values, states, goal }, width) {
   const [left, bottom, right, top] = values.area;
   const plane = values.rows > 1;
-  const { node, x, y } = frame(width, plane ? Math.min(width, 420) : 100,
+  const { node, x, y } = frame(
+    width,
+    plane ? Math.min(width, 420) : 100,
     { span: [left, right], label: data.tracks[0].name },
-    plane ? { span: [bottom, top], label: data.tracks[1].name } : { span: [0, 1], format: () => "" });
-  const place = (point) =>
-    [x(Math.min(point[0], right)), y(plane ? Math.min(point[1], top) : 0.3)];
-  node.append(valueImage(values, true,
-    { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to }));
+    plane
+      ? { span: [bottom, top], label: data.tracks[1].name }
+      : { span: [0, 1], format: () => "" },
+  );
+  const place = (point) => [x(Math.min(point[0], right)), y(plane ? Math.min(point[1], top) : 0.3)];
+  node.append(
+    valueImage(values, true, { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to }),
+  );
   if (plane) {
-    node.append(svg("path", { class: "line", d: wrappedLine(states, data.tracks.slice(0, 2), place) }));
+    node.append(
+      svg("path", { class: "line", d: wrappedLine(states, data.tracks.slice(0, 2), place) }),
+    );
   }
   node.append(flag(place(goal)));
   return node;
@@ -69,11 +82,14 @@ function showValues(episode) {
   $("values-card").hidden = !values;
   if (!values) return;
   const draw = data.map ? valuesOnMap : data.table ? valuesByNumber : valuesOverGoals;
-  responsive($("values"), (width) => $("values").replaceChildren(
-    fill(draw(episode, width), { "aria-label": "Learned values" })));
+  responsive($("values"), (width) =>
+    $("values").replaceChildren(fill(draw(episode, width), { "aria-label": "Learned values" })),
+  );
   $("values-note").textContent = !data.table
     ? "Any other numbers of the state are as at the episode's start."
-    : data.map ? "" : "The states are laid out in rows, by number.";
+    : data.map
+      ? ""
+      : "The states are laid out in rows, by number.";
   $("scale").hidden = !(values.lowest < values.highest);
   $("lowest").textContent = decimal(values.lowest);
   $("highest").textContent = decimal(values.highest);

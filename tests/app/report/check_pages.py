@@ -29,7 +29,8 @@ USE_EVERYTHING = """{
     }
   }
   for (const plot of document.querySelectorAll(".figure svg")) {
-    plot.dispatchEvent(new PointerEvent("pointermove", {clientX: plot.getBoundingClientRect().x + 150}));
+    const clientX = plot.getBoundingClientRect().x + 150;
+    plot.dispatchEvent(new PointerEvent("pointermove", {clientX}));
   }
 }"""
 

@@ -1,10 +1,12 @@
 // Writes the pages that check_pages.py opens into the current folder. Its argument stands for all
 // text that comes from users.
+#include <algorithm>
 #include <fstream>
 #include <string>
 
 #include <hindsight/app/report/report.h>
 #include <hindsight/hac/agent.h>
+#include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
 #include <hindsight/hierq/agent.h>
@@ -53,9 +55,10 @@ void write_runs(const std::string& text) {
   write_run("maze", hac::Agent(hac::point_maze("u"), quick),
             point_maze_scene(hac::named_maze("u")->map), 2500);
 
-  // Subgoals that differ from the goal: one coordinate is an angle, and the other is theirs alone.
   hac::Task car = hac::mountain_car();
-  write_run("car", hac::Agent(car, quick), NoMap{{text}}, 0);
+  write_run("car", hac::hiro::Agent(car, {.levels = 2, .threads = 1}), NoMap{{text}}, 0);
+
+  // Subgoals that differ from the goal: one coordinate is an angle, and the other is theirs alone.
   car.goal.coordinates[0].angle = true;
   car.subgoal = car.goal;
   car.goal.coordinates.pop_back();
