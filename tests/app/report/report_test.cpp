@@ -173,7 +173,7 @@ TEST(RunReport, SparesASlowEnvironment) {
   run_report(agent, NoMap{}, {});
   EXPECT_EQ(resets, 2);
   EXPECT_THAT(run_report(agent, NoMap{}, {.interrupted = [] { return true; }}),
-              HasSubstr(R"("episodes":[],"history")"));
+              HasSubstr(R"(>{"episodes":[],)"));
 }
 
 }  // namespace
