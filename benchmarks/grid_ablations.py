@@ -40,13 +40,9 @@ def main() -> None:
         )
     support.report(rows, arguments.json)
 
-    runs = grids.runs(
-        "four-rooms", 3, "preset=paper", "target_success=none", "max_steps=1000000"
-    )
+    runs = grids.runs("four-rooms", 3, "preset=paper", "target_success=none", "max_steps=1000000")
     rate = 1 / grids.median(runs, "seconds")
-    support.note(
-        f"The paper preset on four rooms, three levels: {rate:.2f} million steps a second"
-    )
+    support.note(f"The paper preset on four rooms, three levels: {rate:.2f} million steps a second")
 
 
 if __name__ == "__main__":

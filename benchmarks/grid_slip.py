@@ -1,6 +1,7 @@
 """HierQ on maps with slips and holes, beside the best that value iteration finds."""
 
 import random
+from pathlib import Path
 
 import support
 from support import grids
@@ -19,7 +20,7 @@ def main() -> None:
     parser = support.parser(__doc__)
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
-    worlds = {
+    worlds: dict[str, Path | str] = {
         "four-rooms": "four-rooms",
         "cliff": grids.write("cliff", CLIFF),
         "ledge": grids.write("ledge", LEDGE),
@@ -28,9 +29,7 @@ def main() -> None:
     rows = []
     for name, grid in worlds.items():
         for options in (["levels=1"], ["levels=3"], ["levels=3", "test_rate=0"]):
-            runs = grids.runs(
-                grid, arguments.seeds, "slip=0.2", "episodes=10000", *options
-            )
+            runs = grids.runs(grid, arguments.seeds, "slip=0.2", "episodes=10000", *options)
             slowest = max(run["mean_steps"] for run in runs) / runs[0]["best_steps"]
             rows.append(
                 {
@@ -41,9 +40,7 @@ def main() -> None:
                     "worst_success": round(min(run["success"] for run in runs), 3),
                     "best_possible": round(runs[0]["best_success"], 3),
                     # Falls cut episodes short, so steps compare only where there are no holes.
-                    "worst_steps_over_best": round(slowest, 2)
-                    if name == "four-rooms"
-                    else "",
+                    "worst_steps_over_best": round(slowest, 2) if name == "four-rooms" else "",
                 }
             )
     support.report(rows, arguments.json)

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <hindsight/hierq/agent.h>
@@ -15,6 +15,16 @@
 
 namespace hindsight::hierq {
 namespace {
+
+// Not from getrusage, whose peak includes that of the process that started this one.
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024e-6;
+}
 
 void run(const std::string& map, const std::vector<std::string_view>& assignments) {
   const bool paper = std::ranges::count(assignments, "preset=paper") > 0;
@@ -51,15 +61,13 @@ void run(const std::string& map, const std::vector<std::string_view>& assignment
   request.seed = options.seed + 1;  // training's own test takes the run's seed
   const Evaluation result = evaluate(agent.policy(), test.task, request);
   const Optimum best = world.slip > 0 ? grid.optimum() : Optimum{};
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   fmt::print(R"({{"states": {}, "solved": {}, "steps": {}, "seconds": {}, "success": {}, )"
              R"("mean_steps": {}, "path_ratio": {}, "best_success": {}, "best_steps": {}, )"
              R"("memory_mb": {}, "policy_mb": {}}})"
              "\n",
              grid.states(), summary.solved, summary.steps, summary.train_seconds,
              result.success_rate(), result.mean_steps(), result.path_ratio().value_or(0),
-             best.success_rate, best.mean_steps, usage.ru_maxrss * 1024e-6, policy_bytes / 1e6);
+             best.success_rate, best.mean_steps, peak_megabytes(), policy_bytes / 1e6);
 }
 
 }  // namespace

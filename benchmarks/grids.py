@@ -18,9 +18,7 @@ GENERATED = [
 
 def main() -> None:
     parser = support.parser(__doc__)
-    parser.add_argument(
-        "--maps", type=Path, help="a folder of .map files with their .scen files"
-    )
+    parser.add_argument("--maps", type=Path, help="a folder of .map files with their .scen files")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     paths = sorted(arguments.maps.glob("*.map")) if arguments.maps else []
@@ -29,9 +27,7 @@ def main() -> None:
     rows = []
     for path in paths:
         scen = path.with_suffix(".scen")
-        runs = grids.runs(
-            path, arguments.seeds, *([f"scen={scen}"] if scen.exists() else [])
-        )
+        runs = grids.runs(path, arguments.seeds, *([f"scen={scen}"] if scen.exists() else []))
         rows.append(
             {
                 "map": path.stem,

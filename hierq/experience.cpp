@@ -34,8 +34,10 @@ bool Moves::has_untried(int state) const {
          !is_final(state);
 }
 
+std::int64_t Moves::untried() const { return std::ranges::count(tries_, 0U); }
+
 bool Moves::nearly_explored() const {
-  if (4 * std::ranges::count(tries_, 0U) > std::ssize(tries_)) return false;
+  if (4 * untried() > std::ssize(tries_)) return false;
   for (const std::vector<Landing>& results : landings_) {
     for (const Landing& landing : results) {
       if (landing.terminated == 0 && has_untried(landing.state)) return true;

@@ -37,6 +37,8 @@ class Moves {
   // Whether some action has had more than one result.
   bool stochastic() const { return stochastic_; }
 
+  std::int64_t untried() const;
+
   // Whether most of all moves have been tried, and a state has been seen that has others.
   bool nearly_explored() const;
 

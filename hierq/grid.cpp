@@ -77,6 +77,20 @@ std::string derive_target(const GridLayout& layout, TaskTerms& terms) {
   return fmt::format("{}, in {:.1f} steps on average", note, best.mean_steps);
 }
 
+// A region is learned only once an episode starts in it. While small ones are missing, the true
+// rate hovers about 0.99, and one lucky validation would end the run below it.
+std::string ask_for_every_region(TaskTerms& terms) {
+  terms.target.success = 0.997;
+  terms.validation_episodes = 2000;
+  return "the target is above the usual 99%, so that small regions are not left out";
+}
+
+bool starts_in_many_regions(const GridLayout& layout) {
+  const auto [lowest, highest] = std::ranges::minmax(
+      layout.endpoints.starts(), {}, [&](int start) { return layout.graph.region(start); });
+  return layout.graph.region(lowest) != layout.graph.region(highest);
+}
+
 Task task_on(const std::shared_ptr<const GridLayout>& layout,
              const std::shared_ptr<const Pairs>& pairs) {
   Task task = discrete_task(layout->states(), kMoves.size(), *layout->options.step_limit,
@@ -87,6 +101,7 @@ Task task_on(const std::shared_ptr<const GridLayout>& layout,
   if (task.deterministic) {
     task.target = {.success = 0.99, .path_ratio = 1.10};
     task.validation_episodes = 500;
+    if (starts_in_many_regions(*layout)) task.calibrate = ask_for_every_region;
   } else {
     task.calibrate = [layout](TaskTerms& terms) { return derive_target(*layout, terms); };
   }

@@ -87,7 +87,9 @@ void Learner::add_subgoal(int level, int state, int subgoal, int lands, bool one
 }
 
 void Learner::end_episode(int lane, const Trail<int>& /*trail*/, Ending /*ending*/) {
-  curious_[lane] = random_.chance(settings_.epsilon);
+  // A replay gains nothing from a second try of a move that has one result.
+  const bool tries_help = experience_.moves.stochastic() || !settings_.replay;
+  curious_[lane] = tries_help && random_.chance(settings_.epsilon);
 }
 
 float Learner::value(int level, int state, int goal) {

@@ -18,7 +18,8 @@ class ReplayedValues final : public Values {
         hierarchy_(hierarchy),
         workers_(workers),
         states_(experience.moves.states()),
-        schedule_{.due = *settings.replay_interval, .next_look = *settings.replay_interval},
+        schedule_{.due = *settings.replay_interval,
+                  .latest = kPatience * *settings.replay_interval},
         progress_(hierarchy.levels) {
     for (int level = 0; level < hierarchy.levels; ++level) {
       levels_.push_back({std::make_shared<Choices>(states_), std::vector<float>(states_)});
@@ -37,11 +38,11 @@ class ReplayedValues final : public Values {
   bool prepare() override {
     const std::int64_t step = schedule_.steps + 1;
     if (!replay_) {
-      if (step < schedule_.next_look) return true;
+      if (step < schedule_.due) return true;
       // With the last moves about to be tried, a replay would give a policy that passes most tests
       // but lacks a few corners. It waits for them, though not for ever.
-      if (step < 3 * schedule_.due && experience_.moves.nearly_explored()) {
-        schedule_.next_look = step + 1 + schedule_.due / 32;
+      if (step < schedule_.latest && experience_.moves.nearly_explored()) {
+        schedule_.due = step + 1 + step / 32;
         return true;
       }
       replay_.emplace(experience_, settings_, hierarchy_, workers_, schedule_.probe);
@@ -52,7 +53,11 @@ class ReplayedValues final : public Values {
     }
     levels_ = std::move(replay_->results());
     replay_.reset();
-    schedule_.due = schedule_.next_look = step + std::max(*settings_.replay_interval, step / 4);
+    // Where each move has one result and nearly all are known, little is left to change.
+    const Moves& moves = experience_.moves;
+    const bool settled = !moves.stochastic() && 20 * moves.untried() < states_ * moves.actions();
+    schedule_.due = step + std::max(*settings_.replay_interval, settled ? 3 * step : step / 4);
+    schedule_.latest = settled ? schedule_.due : kPatience * schedule_.due;
     return true;
   }
 
@@ -95,10 +100,12 @@ class ReplayedValues final : public Values {
   }
 
  private:
+  static constexpr int kPatience = 3;
+
   struct Schedule {
     std::int64_t steps = 0;
     std::int64_t due = 0;
-    std::int64_t next_look = 0;
+    std::int64_t latest = 0;     // to which a replay that is due may be put off
     std::int64_t probe = kNone;  // the goal whose values stand for all in the progress report
   };
 

@@ -39,7 +39,7 @@ void Settings::declare(OptionTable& table) {
   table.add("subgoals_kept", subgoals_kept, Range::closed(0, kMaxStates),
             "Subgoals that a level remembers for each state, besides those one step away");
   table.add("replay_interval", replay_interval, Range::closed(1, 1e15),
-            "Steps between replays, or a quarter of the steps so far if that is more");
+            "The fewest steps between replays; they thin out as the run grows");
   table.add("max_memory", max_memory, Range::above(0, 1e6).or_none(),
             "Refuse a task whose tables may need more gigabytes than this");
 }

@@ -17,7 +17,9 @@ Task discrete_task(int states, int actions, int step_limit,
   task.step_limit = step_limit;
   task.make_environment = std::move(make_environment);
   task.max_steps = std::max<std::int64_t>(2000 * moves, 500'000);
-  task.validation_interval = std::max<std::int64_t>(moves / 8, 50);
+  // Twice for each replay of a large task.
+  task.validation_interval =
+      std::max<std::int64_t>(std::min(moves * states / 2000, moves * 3 / 4), 50);
   return task;
 }
 

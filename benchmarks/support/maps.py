@@ -7,30 +7,21 @@ Cells = set[tuple[int, int]]
 
 
 def draw(free: Cells, width: int, height: int) -> list[str]:
-    return [
-        "".join("." if (x, y) in free else "#" for x in range(width))
-        for y in range(height)
-    ]
+    return ["".join("." if (x, y) in free else "#" for x in range(width)) for y in range(height)]
 
 
 def block(left: int, top: int, width: int, height: int) -> Cells:
     return {(x, y) for x in range(left, left + width) for y in range(top, top + height)}
 
 
-def spanning_tree(
-    columns: int, rows: int, rng: random.Random
-) -> list[tuple[int, int, bool]]:
+def spanning_tree(columns: int, rows: int, rng: random.Random) -> list[tuple[int, int, bool]]:
     """Depth first, so paths wind. A link is (x, y, True) to the right or (x, y, False) down."""
     links = []
     unvisited = block(0, 0, columns, rows) - {(0, 0)}
     stack = [(0, 0)]
     while stack:
         x, y = stack[-1]
-        around = [
-            c
-            for c in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-            if c in unvisited
-        ]
+        around = [c for c in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] if c in unvisited]
         if not around:
             stack.pop()
             continue
@@ -45,9 +36,7 @@ def maze(width: int, height: int, rng: random.Random, corridor: int = 2) -> list
     pitch = corridor + 1
     free: Cells = set()
     for x, y, rightward in spanning_tree(width // pitch, height // pitch, rng):
-        size = (
-            (pitch + corridor, corridor) if rightward else (corridor, pitch + corridor)
-        )
+        size = (pitch + corridor, corridor) if rightward else (corridor, pitch + corridor)
         free |= block(x * pitch, y * pitch, *size)
     return draw(free, width, height)
 

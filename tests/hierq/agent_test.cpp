@@ -207,6 +207,16 @@ TEST(HierQ, FindsShortestPathsOnAMapThatIsNotSquare) {
   EXPECT_LT(policy_bytes(agent).size(), states * states);
 }
 
+TEST(HierQ, TrainingGoesOnUntilSmallRegionsAreLearned) {
+  std::string text;
+  for (int row = 0; row < 20; ++row) text += std::string(20, '.') + (row % 6 < 2 ? "#.\n" : "##\n");
+  for (int seed = 0; seed < 5; ++seed) {
+    Agent agent(Grid(parse_map(text)).task(), {.seed = seed});
+    ASSERT_TRUE(agent.train().solved);
+    EXPECT_GE(agent.evaluate({.episodes = 2000}).success_rate(), 0.99);
+  }
+}
+
 TEST(HierQ, SlipCostsLittleMoreThanItMust) {
   const Grid grid(four_rooms(), {.slip = 0.2});
   Agent agent(grid.task());
