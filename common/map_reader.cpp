@@ -109,12 +109,17 @@ bool has_border(std::vector<Row> rows) {
 // Where no cell at the edge is a space, all space around a row is padding.
 void strip_padding(std::vector<Row>& rows) {
   drop_blank_ends(rows);
-  // One blank line may part two maps. One after every row is only double spacing.
-  const auto blank = std::ranges::find_if(rows, is_blank);
-  const auto both_written = [](const Row& a, const Row& b) { return !is_blank(a) && !is_blank(b); };
-  if (blank != rows.end() && std::ranges::adjacent_find(rows, both_written) != rows.end()) {
-    throw InputError(
-        fmt::format("line {} is blank inside the map; a file holds one map", blank->line));
+  // A blank line is a slip of the hand, unless each side of it looks like a map of its own.
+  const auto solid = [](const Row& row) { return std::ranges::all_of(trim(row.symbols), is_wall); };
+  const auto has_start = [](const Row& row) { return row.symbols.find_first_of("Ss") != kNowhere; };
+  const auto first_start = std::ranges::find_if(rows, has_start);
+  const auto last_start = std::find_if(rows.rbegin(), rows.rend(), has_start).base();
+  for (auto gap = rows.begin(); (gap = std::find_if(gap, rows.end(), is_blank)) != rows.end();) {
+    const auto after = std::find_if_not(gap, rows.end(), is_blank);
+    if ((solid(gap[-1]) && solid(*after)) || (first_start < gap && last_start > after)) {
+      throw InputError(fmt::format("line {} is blank and seems to part two maps", gap->line));
+    }
+    gap = after;
   }
   std::erase_if(rows, is_blank);
   for (Row& row : rows) row.symbols = std::string(trim(row.symbols));

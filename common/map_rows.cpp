@@ -44,7 +44,9 @@ std::optional<char> symbol_of(std::string_view field) {
   if (field.size() == 1) return tile_of(field[0]) ? std::optional(field[0]) : std::nullopt;
   double number = -1;
   const char* end = field.data() + field.size();
-  if (field.find('.') != 1 || std::from_chars(field.data(), end, number).ptr != end) return {};
+  if (field.find_first_of(".eE") != 1 || std::from_chars(field.data(), end, number).ptr != end) {
+    return {};
+  }
   if (number != 0 && number != 1) return {};
   return number == 1 ? '1' : '0';
 }
@@ -104,10 +106,14 @@ bool opens_list(std::string_view text) {
 Row delimited_row(int line, std::string_view text) {
   Row row{.line = line, .fields = true};
   const std::string_view body = trim(text, " []");  // also rows in brackets with none around them
-  const std::string_view separators = body.find_first_of(",;") != kNowhere ? ",;" : "\t";
+  // Between semicolons or tabs, a comma may be a decimal point, and must not make two cells.
+  std::string_view separators = body.find_first_of(",;") != kNowhere ? ",;" : "\t";
+  for (const std::string_view stronger : {"\t", ";"}) {
+    if (trim(body, " \t,;").find(stronger) != kNowhere) separators = stronger;
+  }
   for (std::size_t at = 0; at <= body.size();) {
     const std::size_t end = std::min(body.find_first_of(separators, at), body.size());
-    add_field(row, text, trim(body.substr(at, end - at), "\t []"));
+    add_field(row, text, trim(body.substr(at, end - at), "\t [],"));
     at = end + 1;
   }
   return row;
@@ -132,7 +138,7 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
     const bool has_separator = trim(text).find_first_of(kSeparators) != kNowhere;
     const bool has_spaces = !has_separator && is_spaced(text);
     const bool is_prose = std::ranges::count_if(text, [](char symbol) {
-                            return is_letter(symbol) && symbol != 'e' && !tile_of(symbol);
+                            return is_letter(symbol) && (symbol | 0x20) != 'e' && !tile_of(symbol);
                           }) > 1;
     if (is_prose) continue;
     ++written;
@@ -144,9 +150,12 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
   std::vector<Row> rows;
   for (const std::string_view text : lines) {
     Row row{.line = static_cast<int>(rows.size()) + 1};
-    if (2 * delimited > written || (delimited > 0 && 2 * delimited == written)) {
+    if (trim(text).starts_with("```")) {
+      // Markdown's fence around a pasted map counts as a blank line.
+    } else if (2 * delimited > written || (delimited > 0 && 2 * delimited == written)) {
       row = delimited_row(row.line, text);
     } else if (2 * spaced >= written && floor_is_written) {
+      row.fields = true;
       for (const std::string_view field : words(text, " \t[]")) add_field(row, text, field);
     } else {
       const std::string_view body = trim(text, "\t");  // tabs only ever indent or trail
@@ -203,6 +212,8 @@ void drop_title(std::vector<Row>& rows, const std::vector<std::string>& lines) {
     const std::string& text = lines[row->line - 1];
     const bool mixes_cases =
         std::ranges::any_of(text, is_upper) && std::ranges::any_of(text, is_lower);
+    // Among cells that are all in place, a word such as NaN is one bad cell.
+    if (row->fields && fits && 2 * unknowns <= written) break;
     const bool is_title = 2 * unknowns > written || (!fits && unknowns > 1) ||
                           ((!fits || unknowns > 0 || mixes_cases) && below.finds_word_in(text));
     if (!is_title) break;

@@ -74,6 +74,9 @@ const std::vector<Form> kForms = {
     {"1", "0", " "},
     {"\"1\"", "\"0\"", ","},
     {"1.000000e+00", "0.000000e+00", " "},
+    {"1E+00", "0E+00", ","},
+    {"1", "0", ",\t"},
+    {"1", "0", ",", "", ";"},
     {"1", "0", ", ", "[", "],"},
     {"1", "0", ", ", "  [", "],  # a row", "MAZE = [", "]"},
     {"1.", "0.", " ", " [", "]", "array([", "])"},
@@ -100,6 +103,7 @@ std::vector<std::string> ways_to_save(const Lines& lines) {
           as_utf16(join(lines, "", "\r\n")),
           join(lines, "\t"),
           "\n \n" + clean + "\n\n",
+          "```text\n" + clean + "```\n",
           "My maze\n" + clean,
           "Room\n" + clean,
           "Cross\n\n" + clean,
@@ -158,6 +162,10 @@ TEST(MapReader, MarksAreKeptInEitherCase) {
   EXPECT_EQ(read_back("1,r,0\nc,g,1"), "#S.\nCG#\n");
 }
 
+TEST(MapReader, AStrayBlankLineIsNoRow) {
+  EXPECT_EQ(read_back("1,1,1\n,,\n0,0,1\n \n1,0,0\n"), "###\n..#\n#..\n");
+}
+
 TEST(MapReader, EmptySpreadsheetCellsAreFloor) {
   EXPECT_EQ(read_back("X,X,X,X\nX,,,X\nX,X,X,X\n,,,\n"), "####\n#..#\n####\n");
   EXPECT_EQ(read_back(",,\nX,X,\n,,\n"), "...\n##.\n...\n");
@@ -205,6 +213,10 @@ TEST(MapReader, FaultsAreReportedWithTheirPlace) {
       {"###\n#..#\n####\n", "line 1 has 3 cells, but other rows have 4"},
       {"SFF\nFHFH\nFFFG\n", "line 1 has 3 cells"},
       {"#####\n#  #\n#####\n", "line 2 has 4 cells"},
+      {"NaN,1,1\n1,0,0\n1,1,1\n", "line 1, column 1"},
+      {"1 #REF! 1\n1 0 0\n1 0 1\n1 1 1\n", "line 1, column 3"},
+      {"1,0;0,0\n1,0;0,0\n", "line 1, column 1"},
+      {"###\n#.#\n###\n\n###\n#.#\n###\n", "line 4 is blank"},
       {"S.\n.G\n\nS.\n.G\n", "line 3 is blank"},
       {"type octile\nheight 2\nwidth 2\nmap\n..\n.x\n", "line 6, column 2"},
       {"type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "2 rows, but the header says height 3"},
