@@ -37,6 +37,8 @@ class Agent {
   // All that training on needs. Load into a new agent with the same task and options.
   void save_checkpoint(const std::filesystem::path& path);
   void load_checkpoint(const std::filesystem::path& path);
+  // The same, for a caller that keeps entries of its own in the file.
+  void serialize(const Archive& archive);
 
   const TaskTerms& terms() const { return terms_; }
   // With nothing left to derive.
@@ -77,7 +79,6 @@ class Agent {
   virtual Engine& engine() = 0;
 
  private:
-  void serialize(const Archive& archive);
   void train_briefly(std::int64_t until);
   // False if interrupted.
   bool validate(const Target& target, Monitor& monitor);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include <fmt/format.h>
@@ -79,6 +80,11 @@ void Policy::save(const std::filesystem::path& path) {
   archive.text("learner", learner);
   space_.serialize(archive);
   for (int level = 0; level < hierarchy().levels; ++level) {
+    if (!std::ranges::all_of(actors_[level].parameters(),
+                             [](float x) { return std::isfinite(x); })) {
+      throw DivergenceError(
+          fmt::format("level {} diverged: its weights are no longer finite", level));
+    }
     actors_[level].serialize(actor_group(archive, level));
   }
   archive.write(path);
