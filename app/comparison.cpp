@@ -100,10 +100,11 @@ bool Comparison::finished(int job) const { return fs::exists(run_folder(job) / k
 void Comparison::check_belongs(int job, Recipe planned) const {
   const Recipe actual = read_run_config(run_folder(job));
   planned.set(Assignment{"seed", fmt::to_string(seed_of(job))});
-  planned.erase("max_seconds");  // a run that was continued holds what was left of them
   for (const Assignment& wanted : planned.assignments()) {
     const Assignment* found = actual.find(wanted.key);
     if (wanted.value == "auto" || found == nullptr || found->value == wanted.value) continue;
+    // A run that was continued holds the seconds that were left.
+    if (wanted.key == "max_seconds" && wanted.value != "none" && found->value != "none") continue;
     throw InputError(fmt::format(
         "{} does not belong to this comparison: its {} is {}, not {}; move it away to run it again",
         run_folder(job).string(), wanted.key, found->value, wanted.value));

@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kCheckpointKind = "checkpoint";
+
 Attachment progress_file(const Agent& agent) {
   return {std::string(kProgressFile), progress_csv(agent.history(), agent.options().levels)};
 }
@@ -123,7 +125,14 @@ Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<
 
 void Run::load(const fs::path& folder) {
   if (!fs::exists(folder / kCheckpointFile)) return;
-  agent().load_checkpoint(folder / kCheckpointFile);
+  const Archive archive = Archive::open(folder / kCheckpointFile, kCheckpointKind);
+  std::string identity;
+  archive.text("options", identity);
+  if (const std::string change = first_difference(setup_->identity(), identity); !change.empty()) {
+    archive.refuse(change + " when it was saved; undo that change, or train a new run");
+  }
+  archive.text("title", title_);
+  agent().serialize(archive);
 }
 
 std::vector<std::string> Run::notes() const {
@@ -233,7 +242,12 @@ void Run::remember(const fs::path& folder) {
 // The policy comes first: it refuses weights that are not finite.
 void Run::save_state(const fs::path& folder) {
   agent().save_policy(folder / kPolicyFile);
-  agent().save_checkpoint(folder / kCheckpointFile);
+  const Archive archive = Archive::create(kCheckpointKind);
+  std::string identity = setup_->identity();
+  archive.text("options", identity);
+  archive.text("title", title_);
+  agent().serialize(archive);
+  archive.write(folder / kCheckpointFile);
   remember(folder);
 }
 

@@ -1,9 +1,7 @@
 #include <cerrno>
 #include <fstream>
-#include <future>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -144,12 +142,11 @@ fs::path numbered_folder(const fs::path& parent, std::string_view name) {
 }
 
 void write_files(const fs::path& folder, std::span<const Attachment> files) {
-  const auto write = [&folder](const Attachment* file) {
-    const fs::path path = folder / file->name;
+  for (const Attachment& file : files) {
+    const fs::path path = folder / file.name;
     fs::create_directories(path.parent_path());
-    write_atomically(path, file->contents);
-  };
-  for (const Attachment& file : files) write(&file);
+    write_atomically(path, file.contents);
+  }
 }
 
 std::string read_file(const fs::path& path) {

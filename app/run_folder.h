@@ -72,7 +72,7 @@ Recipe read_run_config(const std::filesystem::path& folder);
 // Reserves "<parent>/<name>-1", or the first such number that is free.
 std::filesystem::path numbered_folder(const std::filesystem::path& parent, std::string_view name);
 
-// Writes files atomically and side by side, so that they share the wait for the disk.
+// Writes each file atomically, in order.
 void write_files(const std::filesystem::path& folder, std::span<const Attachment> files);
 
 // The contents of a small file of ours; an InputError if it cannot be read.

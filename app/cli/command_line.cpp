@@ -196,6 +196,7 @@ int dispatch(std::vector<std::string> arguments, Invocation& call) {
   program.set_version_flag("--version", "hindsight " HINDSIGHT_VERSION);
   program.require_subcommand(1)->footer(kExamples);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program.get_formatter()->label("REQUIRED", "(required)");
   declare_commands(program, call);
   if (arguments.empty()) {
     call.err.write(program.help());

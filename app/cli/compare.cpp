@@ -96,21 +96,16 @@ std::string with_interval(const ComparisonFacts::Estimate& estimate, std::string
                      text(estimate.high));
 }
 
-std::string seconds_text(double seconds) {
-  return std::isfinite(seconds) && seconds < 100 ? fmt::format("{:.3g}", seconds)
-                                                 : short_count(seconds);
-}
-
 std::string table_of(const std::vector<ArmResult>& results) {
   using Row = std::array<std::string, 7>;
   std::vector<Row> rows = {
-      {"", "", "steps", "", "seconds", "", "final"},
+      {"", "", "steps", "", "time", "", "final"},
       {"arm", "solved", "median", "IQM [95%]", "median", "IQM [95%]", "success"}};
   for (const ArmResult& result : results) {
     rows.push_back({result.arm.label, fmt::format("{}/{}", result.solved, result.seeds),
                     short_count(result.steps.median), with_interval(result.steps, short_count),
-                    seconds_text(result.seconds.median),
-                    with_interval(result.seconds, seconds_text), percent(result.success_rate)});
+                    short_seconds(result.seconds.median),
+                    with_interval(result.seconds, short_seconds), percent(result.success_rate)});
   }
   std::array<std::size_t, 7> widths{};
   for (const Row& row : rows) {

@@ -170,6 +170,7 @@ void evaluate(const Invocation& call) {
     const bool colour = stream.terminal && (no_colour == nullptr || *no_colour == '\0');
     stream.write(text_picture(scene, *showpiece.best(), {stream.columns, colour}));
   }
+  if (evaluation.episodes() < request.episodes) call.say("Interrupted.");
   tell_outcome(call, evaluation, skipped);
   if (!arguments.json) return;
   call.out.write(
