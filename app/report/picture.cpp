@@ -15,7 +15,7 @@ namespace hindsight::app {
 namespace {
 
 // A pixel is two characters wide, which makes it about square.
-constexpr int kWorldPixels = 24;
+constexpr int kWorldPixels = 20;
 constexpr int kFewestPixels = 8;
 constexpr int kMostPixels = 66;
 constexpr int kMostListed = 20;
@@ -104,8 +104,10 @@ Rectangle window(const Scene& scene, const WorldScene& world, const Trace& trace
 }
 
 // Whole pixels to a unit of length, so that a maze's walls are equally thick.
-Raster fit(const Rectangle& area, int pixels) {
-  const float scale = std::max(1.0F, std::floor(pixels / std::max(area.width(), area.height())));
+Raster fit(const Rectangle& area, int wanted, int most) {
+  const float longest = std::max(area.width(), area.height());
+  const float scale =
+      std::max(1.0F, std::min(std::ceil(wanted / longest), std::floor(most / longest)));
   const auto count = [scale](float length) {
     return std::max(1, static_cast<int>(std::round(length * scale)));
   };
@@ -116,7 +118,7 @@ std::string drawing(const Scene& scene, const WorldScene& world, const Trace& tr
                     const Pens& pens, int most_pixels) {
   const bool grid = std::holds_alternative<GridScene>(scene);
   const Rectangle area = window(scene, world, trace, most_pixels);
-  const Raster raster = fit(area, grid ? 1 : std::min(kWorldPixels, most_pixels));
+  const Raster raster = fit(area, grid ? 1 : kWorldPixels, most_pixels);
   std::vector<std::string> pixels(raster.size(), "  ");
   const auto mark = [&](const Vector& point, WorldScene::Axes axes, const std::string& pen) {
     const Vector place = shown(scene, point);

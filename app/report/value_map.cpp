@@ -74,9 +74,13 @@ Samples sample_world(const WorldScene& world, const Vector& start) {
   const Raster raster = raster_over(world.bounds, std::ceil(kUsualPixels / longest));
   Samples samples =
       sample_plane(raster, {{.index = world.state[0]}, {.index = world.state[1]}}, start);
+  // A pixel that shows beside a wall keeps its value.
+  const float inset = 0.49F * world.bounds.width() / raster.columns;
   for (const auto* shapes : {&world.walls, &world.holes}) {
     for (const Rectangle& shape : *shapes) {
-      raster.cover(shape, [&samples](int pixel) { samples.states[pixel].clear(); });
+      raster.cover(
+          {shape.left + inset, shape.bottom + inset, shape.right - inset, shape.top - inset},
+          [&samples](int pixel) { samples.states[pixel].clear(); });
     }
   }
   return samples;

@@ -28,9 +28,9 @@ function logTicks(low, high, count) {
 // A function from numbers to pixels, with ticks about `spacing` pixels apart.
 function scale({ span: [low, high], log = false }, from, to, spacing) {
   if (low === high) [low, high] = log ? [low / 2, high * 2] : [low - 1, high + 1];
-  const warp = log ? Math.log : (value) => value;
+  const warp = (value) => (log ? Math.log(Math.max(value, low)) : value);
   const pixel = (value) =>
-    from + ((to - from) * (warp(Math.max(value, low)) - warp(low))) / (warp(high) - warp(low));
+    from + ((to - from) * (warp(value) - warp(low))) / (warp(high) - warp(low));
   const count = Math.max(2, Math.abs(to - from) / spacing);
   return Object.assign(pixel, {
     from,
@@ -156,7 +156,7 @@ function chart(container, { title, series, x, y, target, height = 220 }) {
   const yAxis = { span: y.log ? span : rounded(span), ...y };
   container.classList.add("figure");
   responsive(container, (width) => {
-    const plot = frame(width, Math.min(height, 0.85 * width), xAxis, yAxis, title);
+    const plot = frame(width, Math.min(height, width), xAxis, yAxis, title);
     if (known(target)) {
       const at = plot.y(target);
       plot.node.append(

@@ -166,7 +166,7 @@ function showCharts(plots, { key, axis }, log) {
         .map((seed) => ({
           x: seed[key],
           y: seed.success,
-          look: "thin",
+          look: failed(seed) ? "" : "thin",
           ...(failed(seed)
             ? { style: "--c: var(--bad)", end: "cross" }
             : { style: tint(index), end: "dot" }),

@@ -57,7 +57,7 @@ function goalStack() {
       const subgoal = episode.proposals[level][present[level]];
       levels[level].textContent = !subgoal
         ? "none"
-        : `${pointText(subgoal.point)} · ` + `${fate(subgoal)} ${counted(subgoal.steps, "step")}`;
+        : `${fate(subgoal)} ${counted(subgoal.steps, "step")} · ${pointText(subgoal.point)}`;
     }
   };
 }

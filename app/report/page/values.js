@@ -64,14 +64,13 @@ function valuesOverGoals({ values, states, goal }, width) {
       ? { span: [bottom, top], label: data.tracks[1].name }
       : { span: [0, 1], format: () => "" },
   );
-  const place = (point) => [x(Math.min(point[0], right)), y(plane ? Math.min(point[1], top) : 0.3)];
-  node.append(
-    valueImage(values, true, { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to }),
-  );
+  const place = (point) => [x(point[0]), y(plane ? point[1] : 0.3)];
+  const box = { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to };
+  node.append(valueImage(values, true, box));
   if (plane) {
-    node.append(
-      svg("path", { class: "line", d: wrappedLine(states, data.tracks.slice(0, 2), place) }),
-    );
+    const d = wrappedLine(states, data.tracks.slice(0, 2), place);
+    const clipped = { ...box, viewBox: Object.values(box).join(" "), style: "overflow: hidden" };
+    node.append(svg("svg", clipped, svg("path", { class: "line", d })));
   }
   node.append(flag(place(goal)));
   return node;
