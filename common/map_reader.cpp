@@ -239,7 +239,10 @@ void MapOptions::declare(OptionTable& table) {
 }
 
 Map parse_map(std::string_view text, const MapOptions& options) {
-  const std::vector<std::string> lines = map_text::lines(text);
+  std::vector<std::string> lines = map_text::lines(text);
+  for (std::string& line : lines) {
+    if (trim(line).starts_with("```")) line.clear();  // Markdown's fence around a pasted map
+  }
   const std::optional<MovingAiHeader> header = moving_ai_header(lines);
   Map map =
       header ? moving_ai_map(lines, *header) : drawn_map(map_text::split_rows(lines), options);

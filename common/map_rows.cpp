@@ -150,9 +150,7 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
   std::vector<Row> rows;
   for (const std::string_view text : lines) {
     Row row{.line = static_cast<int>(rows.size()) + 1};
-    if (trim(text).starts_with("```")) {
-      // Markdown's fence around a pasted map counts as a blank line.
-    } else if (2 * delimited > written || (delimited > 0 && 2 * delimited == written)) {
+    if (2 * delimited > written || (delimited > 0 && 2 * delimited == written)) {
       row = delimited_row(row.line, text);
     } else if (2 * spaced >= written && floor_is_written) {
       row.fields = true;

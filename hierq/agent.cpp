@@ -34,10 +34,6 @@ void check_size(const Task& task, double bytes, double max_memory) {
 
 }  // namespace
 
-struct Agent::Training {
-  Session<Learner> session;
-};
-
 Agent::Agent(Task task, const Options& options, const std::optional<Settings>& settings) {
   check_range("states", task.states, Range::closed(2, 1e9));
   check_range("actions", task.actions, Range::closed(1, kMaxActions));
@@ -66,9 +62,11 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   }
 
   try {
-    training_.reset(
-        new Training{Session<Learner>(task, chosen, /*steps_spent=*/0, task.states, task.actions,
-                                      task.step_limit, chosen, settings_)});
+    auto session =
+        std::make_unique<Session<Learner>>(task, chosen, /*steps_spent=*/0, task.states,
+                                           task.actions, task.step_limit, chosen, settings_);
+    learner_ = &session->learner();
+    engine_ = std::move(session);
   } catch (const std::bad_alloc&) {
     throw InputError(fmt::format("{} states may need {} of memory, more than this process can get",
                                  task.states, size_text(bytes)));
@@ -76,14 +74,8 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   start(task, chosen);
 }
 
-Agent::~Agent() = default;
+Policy Agent::policy() const { return learner_->policy(); }
 
-Policy Agent::policy() const { return training_->session.learner().policy(); }
-
-float Agent::value(int level, int state, int goal) {
-  return training_->session.learner().value(level, state, goal);
-}
-
-Agent::Engine& Agent::engine() { return training_->session; }
+float Agent::value(int level, int state, int goal) { return learner_->value(level, state, goal); }
 
 }  // namespace hindsight::hierq

@@ -12,6 +12,8 @@
 
 namespace hindsight::hierq {
 
+class Learner;
+
 // Tabular HierQ on a discrete task:
 //
 //   hierq::Agent agent(hierq::Grid(hierq::four_rooms()).task(), {.levels = 3, .seed = 7});
@@ -22,7 +24,6 @@ class Agent final : public hindsight::Agent {
   // refused before anything large is allocated.
   explicit Agent(Task task, const Options& options = {},
                  const std::optional<Settings>& settings = {});
-  ~Agent() override;
 
   // With nothing left to derive.
   const Settings& settings() const { return settings_; }
@@ -39,14 +40,13 @@ class Agent final : public hindsight::Agent {
   float value(int level, int state, int goal);
 
  private:
-  struct Training;
-
-  Engine& engine() override;
+  Engine& engine() override { return *engine_; }
 
   Settings settings_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
-  std::unique_ptr<Training> training_;
+  std::unique_ptr<Engine> engine_;
+  Learner* learner_ = nullptr;  // in the engine
 };
 
 }  // namespace hindsight::hierq

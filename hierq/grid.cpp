@@ -70,7 +70,7 @@ std::string derive_target(const GridLayout& layout, TaskTerms& terms) {
   terms.target.success = rounded(kShareOfBest * rate);
   // Enough for a standard error near 1% of the best rate.
   terms.validation_episodes = static_cast<int>(std::clamp(1e4 * (1 - rate) / rate, 1e3, 5e4));
-  const std::string note =
+  std::string note =
       fmt::format("with this slip, the best possible success rate is {:.1f}%", 100 * rate);
   if (!layout.holes.empty()) return note;
   terms.target.path_ratio = rounded(kPathSlack * best.path_ratio);
