@@ -3,6 +3,8 @@ project(hindsight VERSION 0.1.0 LANGUAGES CXX)
 
 option(HINDSIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HINDSIGHT_BENCHMARKS "Build the benchmarks" OFF)
+option(HINDSIGHT_PYTHON "Build the Python extension" OFF)
+option(HINDSIGHT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(HINDSIGHT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -11,6 +13,9 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+if(HINDSIGHT_PYTHON)
+  include(cmake/python.cmake)
+endif()
 
 add_subdirectory(common)
 
@@ -19,6 +24,14 @@ add_subdirectory(hierq)
 add_subdirectory(hac)
 
 add_subdirectory(app)
+
+if(HINDSIGHT_PYTHON)
+  add_subdirectory(python)
+endif()
+
+if(HINDSIGHT_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(HINDSIGHT_TESTS)
   enable_testing()

@@ -1,0 +1,20 @@
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind REQUIRED CONFIG)
+
+nanobind_add_module(hindsight_python NB_SUPPRESS_WARNINGS
+  bindings/comparisons.cpp
+  bindings/convert.cpp
+  bindings/environments.cpp
+  bindings/module.cpp
+  bindings/policies.cpp
+  bindings/runs.cpp
+)
+hindsight_configure(hindsight_python)
+set_target_properties(hindsight_python PROPERTIES OUTPUT_NAME _core)
+target_compile_definitions(hindsight_python PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hindsight_python PRIVATE hindsight::app)
+# Hidden symbols cannot clash with another extension's, and unused code is dropped.
+target_link_options(hindsight_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+
+install(TARGETS hindsight_python LIBRARY DESTINATION hindsight COMPONENT python EXCLUDE_FROM_ALL)

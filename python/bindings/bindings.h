@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <hindsight/app/console.h>
+#include <hindsight/app/recipe.h>
+
+#include "convert.h"
+#include "deferred.h"
+
+namespace hindsight::python {
+
+// A Python environment as a task. It must outlive every agent that has the task.
+struct Bridge {
+  nb::object reset;
+  nb::object step;
+  Deferred failure;
+  app::AnyTask task;
+};
+
+// sys.stdout or sys.stderr, so that notebooks and redirections see the text. Needs the GIL to be
+// made, but not to be written to.
+app::Stream python_stream(const char* name);
+
+void bind_environments(nb::module_& module);
+void bind_policies(nb::module_& module);
+void bind_runs(nb::module_& module);
+void bind_comparisons(nb::module_& module);
+
+}  // namespace hindsight::python

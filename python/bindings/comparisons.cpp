@@ -1,0 +1,86 @@
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <hindsight/app/comparison.h>
+#include <hindsight/app/job_runner.h>
+
+#include "bindings.h"
+
+namespace hindsight::python {
+namespace {
+
+using app::Comparison;
+using Path = std::filesystem::path;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+Comparison plan(const std::string& task, const app::TextOptions& options,
+                const std::vector<std::pair<std::string, std::vector<std::string>>>& variations,
+                const std::vector<std::string>& baselines, int seeds, const Path& folder) {
+  app::ComparisonRequest request{app::Recipe(task, options), {}, baselines, seeds};
+  for (const auto& [key, values] : variations) request.variations.push_back({key, values});
+  return Comparison::plan(request, folder);
+}
+
+// Gives the number of jobs that were left alone because another process has them.
+int run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int threads,
+             nb::handle on_progress) {
+  check_range("threads", threads, Range::closed(1, 4096));
+  Deferred failure;
+  Signals signals(failure);
+  const nb::gil_scoped_release released;
+  const app::JobTally tally =
+      app::run_jobs(comparison, jobs, threads, [&](const app::JobTally& so_far) {
+        return !signals.poll([&] { on_progress(so_far.finished); });
+      });
+  failure.rethrow();
+  return tally.taken_by_others;
+}
+
+nb::tuple fields_of(const app::ComparisonFacts::Estimate& estimate) {
+  return nb::make_tuple(estimate.median, estimate.interquartile_mean, estimate.low, estimate.high);
+}
+
+nb::list gather(const Comparison& comparison) {
+  std::vector<app::ArmResult> results;
+  {
+    const nb::gil_scoped_release released;
+    results = comparison.gather();
+  }
+  nb::list rows;
+  for (const app::ArmResult& result : results) {
+    nb::dict fields;
+    fields["label"] = result.arm.label;
+    fields["options"] = result.arm.values;
+    fields["seeds"] = result.seeds;
+    fields["solved"] = result.solved;
+    fields["failed_seeds"] = result.failed_seeds;
+    fields["steps"] = fields_of(result.steps);
+    fields["seconds"] = fields_of(result.seconds);
+    fields["success_rate"] = result.success_rate;
+    rows.append(fields);
+  }
+  return rows;
+}
+
+}  // namespace
+
+void bind_comparisons(nb::module_& module) {
+  nb::class_<Comparison>(module, "Comparison")
+      .def_static("plan", &plan, WithoutGil())
+      .def_static("open", [](const Path& folder) { return Comparison::open(folder); })
+      .def("run_jobs", &run_jobs)
+      .def_prop_ro("jobs", &Comparison::jobs)
+      .def("finished", &Comparison::finished)
+      .def("notes", &Comparison::notes)
+      .def("warnings", &Comparison::warnings)
+      .def("gather", &gather);
+}
+
+}  // namespace hindsight::python

@@ -1,0 +1,98 @@
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <hindsight/app/command_line.h>
+#include <hindsight/app/run_folder.h>
+#include <hindsight/common/file.h>
+#include <hindsight/common/parallel.h>
+#include <hindsight/hac/mujoco/robot.h>
+
+#include "bindings.h"
+
+namespace hindsight::python {
+namespace {
+
+// Messages quote paths, which need not be UTF-8.
+nb::object decoded(std::string_view text) {
+  return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+void translate(const std::exception_ptr& exception, void* input_error) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const InputError& error) {
+    PyErr_SetObject(static_cast<PyObject*>(input_error), decoded(error.what()).ptr());
+  } catch (const std::system_error& error) {
+    PyErr_SetObject(PyExc_OSError,
+                    nb::make_tuple(error.code().value(), decoded(error.what())).ptr());
+  }
+}
+
+void bind_errors(nb::module_& module) {
+  nb::exception<DivergenceError>(module, "DivergenceError", PyExc_ArithmeticError).attr("__doc__") =
+      "Training produced values that are not finite.";
+  const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+  input_error.attr("__doc__") = "An argument, environment or file is at fault.";
+  nb::register_exception_translator(&translate, input_error.ptr());
+}
+
+int command_line(const std::vector<std::filesystem::path>& arguments) {
+  return app::run_command_line({arguments.begin(), arguments.end()});
+}
+
+std::vector<std::string_view> task_names() {
+  std::vector<std::string_view> names;
+  for (const app::TaskEntry& entry : app::task_catalogue()) names.push_back(entry.name);
+  return names;
+}
+
+}  // namespace
+
+app::Stream python_stream(const char* name) {
+  const auto file = [name]() -> nb::object { return nb::module_::import_("sys").attr(name); };
+  const auto write = [file](std::string_view text) {
+    const nb::gil_scoped_acquire gil;
+    nb::module_::import_("builtins")
+        .attr("print")(decoded(text), nb::arg("end") = "", nb::arg("file") = file(),
+                       nb::arg("flush") = true);
+  };
+  // A notebook is no terminal, but redraws a line like one.
+  const bool notebook = nb::dict(nb::module_::import_("sys").attr("modules")).contains("ipykernel");
+  const bool terminal = nb::hasattr(file(), "isatty") && nb::cast<bool>(file().attr("isatty")());
+  return {write, notebook || terminal, app::Stream::standard_error().columns};
+}
+
+}  // namespace hindsight::python
+
+NB_MODULE(_core, module) {
+  using namespace hindsight;
+  using namespace hindsight::python;
+  using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+  // An agent that is still alive at exit is no fault.
+  nb::set_leak_warnings(false);
+  module.attr("__version__") = HINDSIGHT_VERSION;
+  module.attr("CONFIG_FILE") = app::kConfigFile;
+  module.attr("MAX_STEP_LIMIT") = kMaxStepLimit;
+  module.def("available_cores", &available_cores);
+  module.def("command_line", &command_line, WithoutGil());
+  module.def("look_for_mujoco_in", &hac::look_for_mujoco_in);
+  module.def("task_names", &task_names);
+  module.def("write_atomically", [](const std::filesystem::path& path, std::string_view text) {
+    write_atomically(path, text);
+  });
+
+  bind_errors(module);
+  bind_environments(module);
+  bind_policies(module);
+  bind_runs(module);
+  bind_comparisons(module);
+}

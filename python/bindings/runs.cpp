@@ -1,0 +1,238 @@
+#include <atomic>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <hindsight/app/run.h>
+#include <hindsight/hac/agent.h>
+#include <hindsight/hierq/agent.h>
+
+#include "bindings.h"
+
+namespace hindsight::python {
+namespace {
+
+using namespace nb::literals;
+using Path = std::filesystem::path;
+
+nb::dict fields_of(const Summary& summary) {
+  nb::dict fields;
+  fields["task"] = summary.task;
+  fields["levels"] = summary.levels;
+  fields["seed"] = summary.seed;
+  fields["solved"] = summary.solved;
+  fields["interrupted"] = summary.interrupted;
+  fields["steps"] = summary.steps;
+  fields["episodes"] = summary.episodes;
+  fields["train_seconds"] = summary.train_seconds;
+  fields["eval_seconds"] = summary.eval_seconds;
+  fields["success_rate"] = summary.success_rate;
+  fields["path_ratio"] = summary.path_ratio;
+  return fields;
+}
+
+nb::dict fields_of(const Evaluation& evaluation) {
+  nb::dict fields;
+  fields["episodes"] = evaluation.episodes();
+  fields["success_rate"] = evaluation.success_rate();
+  fields["mean_steps"] = evaluation.mean_steps();
+  fields["path_ratio"] = evaluation.path_ratio();
+  return fields;
+}
+
+nb::dict fields_of(const LevelProgress& level) {
+  nb::dict fields;
+  fields["subgoals_reached"] = level.subgoals_reached;
+  fields["tests_failed"] = level.tests_failed;
+  fields["lowest_q"] = level.lowest_q;
+  fields["highest_q"] = level.highest_q;
+  fields["critic_loss"] = level.critic_loss;
+  fields["actor_loss"] = level.actor_loss;
+  return fields;
+}
+
+nb::dict fields_of(const Progress& progress, int levels) {
+  nb::list rows;
+  for (int level = 0; level < levels; ++level) rows.append(fields_of(progress.levels[level]));
+  nb::dict fields;
+  fields["steps"] = progress.steps;
+  fields["episodes"] = progress.episodes;
+  fields["validation_episodes"] = progress.validation_episodes;
+  fields["train_seconds"] = progress.train_seconds;
+  fields["eval_seconds"] = progress.eval_seconds;
+  fields["success_rate"] = progress.success_rate;
+  fields["mean_steps"] = progress.mean_steps;
+  fields["levels"] = rows;
+  return fields;
+}
+
+// An app::Run that works without the GIL. Python keeps two threads from using one at once.
+class PythonRun {
+ public:
+  // `make` gives the run. `bridge` is None for a task of the catalogue.
+  template <class Make>
+  PythonRun(nb::object bridge, const Make& make)
+      : bridge_(std::move(bridge)),
+        failure_(bridge_.is_none() ? &own_failure_ : &nb::cast<Bridge&>(bridge_).failure) {
+    without_gil([&] { run_.emplace(make()); });
+  }
+
+  app::Run& run() { return *run_; }  // NOLINT(bugprone-unchecked-optional-access)
+
+  nb::dict train(const std::optional<Path>& folder, nb::handle on_validation, bool verbose) {
+    Watcher watcher(*this, on_validation, verbose ? python_stream("stderr") : silence());
+    Summary summary;
+    without_gil([&] {
+      failure_->attempt(
+          [&] { summary = folder ? run().train(*folder, watcher) : run().train(watcher); });
+      watcher.finish();
+    });
+    return fields_of(summary);
+  }
+
+  nb::dict evaluate(int episodes, std::int64_t seed) {
+    check_range("seed", static_cast<double>(seed), Range::closed(0, 1e15));
+    Signals signals(*failure_);
+    Evaluation evaluation;
+    without_gil([&] {
+      evaluation = run().agent().evaluate({.episodes = episodes,
+                                           .seed = static_cast<std::uint64_t>(seed),
+                                           .interrupted = [&] { return signals.poll(); }});
+    });
+    return fields_of(evaluation);
+  }
+
+  void save(const Path& folder) {
+    without_gil([&] { run().save(folder); });
+  }
+
+  nb::object policy() {
+    if (const auto* table = dynamic_cast<hierq::Agent*>(&run().agent())) {
+      return nb::cast(table->policy());
+    }
+    return nb::cast(continuous().policy());
+  }
+
+  nb::dict measured() { return describe(continuous().task()); }
+
+  nb::dict options() {
+    nb::dict values;
+    for (const Option& option : run().setup().table().options()) {
+      values[option.name.c_str()] = option.get();
+    }
+    return values;
+  }
+
+  nb::list history() {
+    nb::list rows;
+    for (const Progress& row : run().agent().history()) rows.append(fields_of(row, levels()));
+    return rows;
+  }
+
+  bool stopping() const { return stopping_; }
+  void set_stopping(bool value) { stopping_ = value; }
+
+ private:
+  class Watcher final : public app::ProgressMonitor {
+   public:
+    Watcher(PythonRun& owner, nb::handle on_validation, app::Stream stream)
+        : ProgressMonitor(std::move(stream), owner.run().setup().budget()),
+          owner_(&owner),
+          on_validation_(on_validation),
+          signals_(*owner.failure_) {}
+
+    void on_validation(const Progress& progress) override {
+      ProgressMonitor::on_validation(progress);
+      if (on_validation_.is_none()) return;
+      const nb::gil_scoped_acquire gil;
+      owner_->failure_->attempt([&] { on_validation_(fields_of(progress, owner_->levels())); });
+    }
+
+    bool interrupted() override { return signals_.poll() || owner_->stopping(); }
+
+   private:
+    PythonRun* owner_;
+    nb::handle on_validation_;
+    Signals signals_;
+  };
+
+  static app::Stream silence() {
+    return {.write = [](std::string_view /*text*/) {}};
+  }
+
+  // An exception from Python comes before any that the library throws as a consequence.
+  template <class Body>
+  void without_gil(const Body& body) {
+    {
+      const nb::gil_scoped_release released;
+      failure_->attempt(body);
+    }
+    failure_->rethrow();
+  }
+
+  int levels() { return run().agent().options().levels; }
+
+  hac::Agent& continuous() {
+    auto* agent = dynamic_cast<hac::Agent*>(&run().agent());
+    if (agent == nullptr)
+      throw InputError("this learner is only for comparisons on built-in tasks");
+    return *agent;
+  }
+
+  nb::object bridge_;
+  Deferred own_failure_;
+  Deferred* failure_;
+  std::optional<app::Run> run_;
+  std::atomic<bool> stopping_ = false;
+};
+
+}  // namespace
+
+void bind_runs(nb::module_& module) {
+  using app::Recipe;
+  using app::TextOptions;
+  nb::class_<PythonRun>(module, "Run")
+      .def("__init__",
+           [](PythonRun* self, const std::string& task, const TextOptions& options) {
+             new (self) PythonRun(nb::none(), [&] { return app::Run(Recipe(task, options)); });
+           })
+      .def("__init__",
+           [](PythonRun* self, Bridge& bridge, const TextOptions& options) {
+             new (self) PythonRun(nb::find(bridge),
+                                  [&] { return app::Run(Recipe(bridge.task, options)); });
+           })
+      .def_static(
+          "open",
+          [](const Path& folder, const TextOptions& changes, const Bridge* bridge) {
+            return new PythonRun(bridge != nullptr ? nb::find(*bridge) : nb::none(), [&] {
+              return app::Run::open(folder, changes,
+                                    bridge != nullptr ? std::optional(bridge->task) : std::nullopt);
+            });
+          },
+          "folder"_a, "changes"_a, "bridge"_a.none())
+      .def("train", &PythonRun::train, "folder"_a.none(), "on_validation"_a.none(), "verbose"_a)
+      .def("evaluate", &PythonRun::evaluate)
+      .def("save", &PythonRun::save)
+      .def("policy", &PythonRun::policy)
+      .def("measured", &PythonRun::measured)
+      .def("options", &PythonRun::options)
+      .def("history", &PythonRun::history)
+      .def("change",
+           [](PythonRun& self, const TextOptions& options) { self.run().change(options); })
+      .def("notes", [](PythonRun& self) { return self.run().notes(); })
+      .def("budget", [](PythonRun& self) { return app::describe(self.run().setup().budget()); })
+      .def("warnings", [](PythonRun& self) { return self.run().warnings(); })
+      .def_prop_ro("steps", [](PythonRun& self) { return self.run().agent().summary().steps; })
+      .def_prop_rw("stopping", &PythonRun::stopping, &PythonRun::set_stopping);
+}
+
+}  // namespace hindsight::python

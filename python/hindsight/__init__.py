@@ -1,0 +1,47 @@
+"""Hierarchical reinforcement learning with hindsight: HAC and HierQ.
+
+Importing it registers the built-in tasks with Gymnasium, as hindsight/PointMaze-v0 and so on.
+"""
+
+import importlib.util
+
+from hindsight import _core, envs
+from hindsight._core import DivergenceError, InputError, __version__
+from hindsight.agents import HAC, Agent, HierQ, load_agent
+from hindsight.callbacks import Callback, TensorBoard
+from hindsight.comparison import compare
+from hindsight.envs import TaskEnv
+from hindsight.policy import Policy, load_policy
+from hindsight.results import ArmResult, Estimate, Evaluation, LevelProgress, Progress, Summary
+from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask
+
+__all__ = [
+    "HAC",
+    "Agent",
+    "ArmResult",
+    "Callback",
+    "ContinuousTask",
+    "Coordinate",
+    "DiscreteTask",
+    "DivergenceError",
+    "Estimate",
+    "Evaluation",
+    "HierQ",
+    "InputError",
+    "LevelProgress",
+    "Policy",
+    "Progress",
+    "Summary",
+    "TaskEnv",
+    "TensorBoard",
+    "__version__",
+    "compare",
+    "load_agent",
+    "load_policy",
+]
+
+envs.register()
+
+# MuJoCo's library is loaded from its package, if and when a robot task asks for it.
+if (_mujoco := importlib.util.find_spec("mujoco")) and _mujoco.submodule_search_locations:
+    _core.look_for_mujoco_in(_mujoco.submodule_search_locations[0])

@@ -1,0 +1,54 @@
+"""Acting with a trained agent."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hindsight import _core
+
+
+class Policy:
+    """All that acting needs, and no environment. It keeps the subgoals of one episode, so give
+    each environment and each thread its own `copy()`."""
+
+    def __init__(self, core: _core.ContinuousPolicy | _core.DiscretePolicy) -> None:
+        self._core = core
+        self._state_size = core.state_size if isinstance(core, _core.ContinuousPolicy) else 1
+
+    @property
+    def levels(self) -> int:
+        return self._core.levels
+
+    def reset(self) -> None:
+        """Forgets the subgoals. Call it at the start of each episode."""
+        self._core.reset()
+
+    def act(self, observation: Any, goal: Any = None) -> Any:
+        """The action for this step: a flat float32 array from HAC, an int from HierQ.
+
+        Takes a goal environment's dict, or a state and a goal.
+        """
+        state = observation
+        if isinstance(observation, Mapping):
+            state = observation["observation"]
+            if goal is None:
+                goal = observation["desired_goal"]
+            if np.size(state) < self._state_size:
+                state = np.concatenate((state, observation["achieved_goal"]), None)
+        elif goal is None:
+            raise _core.InputError("give act(state, goal), or a goal environment's dict")
+        return self._core.act(state, goal)
+
+    def subgoals(self) -> list[Any]:
+        """What each level but the top has pursued since the last `act`, from the lowest up."""
+        return [self._core.goal(level) for level in range(self.levels - 1)]
+
+    def copy(self) -> "Policy":
+        return Policy(self._core.copy())
+
+
+def load_policy(path: str | os.PathLike[str]) -> Policy:
+    """Reads a run's folder, or its policy.safetensors."""
+    return Policy(_core.load_policy(path))

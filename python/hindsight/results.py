@@ -1,0 +1,94 @@
+"""What training, evaluation and comparisons report."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run so far, over all calls of `train`."""
+
+    task: str
+    levels: int
+    seed: int
+    solved: bool
+    """Validation episodes met the target."""
+    interrupted: bool
+    steps: int
+    episodes: int
+    train_seconds: float
+    """Wall-clock time, less evaluation, callbacks and the writing of files."""
+    eval_seconds: float
+    success_rate: float | None
+    """From episodes that had no part in the decision to stop; None after an interruption."""
+    path_ratio: float | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The tally of noise-free episodes."""
+
+    episodes: int
+    success_rate: float
+    mean_steps: float
+    path_ratio: float | None
+    """On grids, the mean of steps ÷ shortest path over the successes."""
+
+
+@dataclass(frozen=True)
+class LevelProgress:
+    """How a level fared since the previous validation. NaN where nothing applies."""
+
+    subgoals_reached: float
+    tests_failed: float
+    lowest_q: float
+    highest_q: float
+    critic_loss: float
+    actor_loss: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One validation during training."""
+
+    steps: int
+    episodes: int
+    validation_episodes: int
+    """Fewer than planned once the target is out of reach."""
+    train_seconds: float
+    eval_seconds: float
+    success_rate: float
+    mean_steps: float
+    levels: tuple[LevelProgress, ...]
+    """From the lowest level up."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Over an arm's seeds, of which those that missed the target count as infinite."""
+
+    median: float
+    interquartile_mean: float
+    low: float
+    high: float
+    """With `low`, the 95% bootstrap interval of that mean."""
+
+
+@dataclass(frozen=True)
+class ArmResult:
+    """One combination of a comparison's options, over its seeds."""
+
+    label: str
+    options: dict[str, str]
+    seeds: int
+    solved: int
+    failed_seeds: list[int]
+    steps: Estimate
+    seconds: Estimate
+    success_rate: float
+    """At the end of training, the mean over the seeds."""
+
+
+def progress_of(fields: dict[str, Any]) -> Progress:
+    fields = fields | {"levels": tuple(LevelProgress(**row) for row in fields["levels"])}
+    return Progress(**fields)

@@ -1,0 +1,119 @@
+"""Reads an environment's spaces and limits, and refuses those that a learner cannot take."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from hindsight._core import InputError
+from hindsight.tasks import Interval
+
+Env = gymnasium.Env[Any, Any]
+Array = NDArray[np.float64]
+
+GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
+# Spaces often spell "no bound" as the largest float32.
+_LARGEST_BOUND = 1e30
+
+
+def instance(env: Env | Callable[[], Env]) -> Env:
+    made: object = env() if callable(env) and not isinstance(env, gymnasium.Env) else env
+    if isinstance(made, gymnasium.vector.VectorEnv):
+        raise InputError("this is a vector environment; pass a single one, from gymnasium.make")
+    if not isinstance(made, gymnasium.Env):
+        raise InputError(
+            "expected a task's name, a gymnasium.Env or a function that makes one, "
+            f"not {type(made).__name__}"
+        )
+    return made
+
+
+def name_of(env: Env) -> str:
+    return env.spec.id if env.spec else type(env.unwrapped).__name__
+
+
+def is_goal_env(env: Env) -> bool:
+    space = env.observation_space
+    if not isinstance(space, spaces.Dict):
+        return False
+    if missing := [key for key in GOAL_KEYS if key not in space.spaces]:
+        raise InputError(
+            f"the observation is a dict without {', '.join(missing)}; add that, or apply "
+            "gymnasium.wrappers.FlattenObservation and give goal=, projection= and tolerance="
+        )
+    return True
+
+
+def part(env: Env, key: str) -> gymnasium.Space[Any]:
+    """The space of one entry of a goal environment, or else the whole observation's."""
+    space = env.observation_space
+    return space[key] if isinstance(space, spaces.Dict) else space
+
+
+def box(space: gymnasium.Space[Any], name: str) -> spaces.Box:
+    if not isinstance(space, spaces.Box):
+        raise InputError(
+            f"the {name} space is {space}; HAC needs Box spaces, and HierQ takes environments "
+            "whose observations and actions are both Discrete"
+        )
+    return space
+
+
+def count(space: gymnasium.Space[Any], name: str) -> int:
+    if not isinstance(space, spaces.Discrete):
+        raise InputError(
+            f"the {name} space is {space}; HierQ needs Discrete spaces, and HAC takes environments "
+            "whose observations and actions are both Box"
+        )
+    if space.start != 0:
+        raise InputError(
+            f"the {name} space starts at {space.start}; shift it to 0 with "
+            f"gymnasium.wrappers.Transform{'Action' if name == 'action' else 'Observation'}"
+        )
+    return int(space.n)
+
+
+def bounds_of(space: spaces.Box) -> list[Interval | None]:
+    """None for each number that has no finite range."""
+    pairs = zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)
+    return [pair if max(map(abs, pair)) < _LARGEST_BOUND else None for pair in pairs]
+
+
+def declared_step_limit(env: Env) -> int | None:
+    limits = [
+        getattr(layer, name, None)
+        for layer in _layers(env)
+        for name in ("_max_episode_steps", "max_episode_steps")
+    ]
+    return min((int(limit) for limit in limits if limit), default=None)
+
+
+def numbers(value: ArrayLike, name: str, size: int) -> Array:
+    """A flat copy of `value`, which must be `size` finite numbers."""
+    flat = np.array(value, dtype=np.float64).ravel()
+    if flat.size != size:
+        raise InputError(f"{name} has {flat.size} numbers; expected {size}")
+    if (faults := np.flatnonzero(~np.isfinite(flat))).size:
+        raise InputError(f"{name} has {flat[faults[0]]} at index {faults[0]}; it must be finite")
+    return flat
+
+
+def intervals(value: ArrayLike, name: str, size: int) -> list[Interval | None]:
+    """An argument that is one (low, high) for all numbers, or one for each."""
+    pairs = np.array(value, dtype=np.float64)
+    if pairs.shape not in {(2,), (size, 2)}:
+        raise InputError(f"{name} has shape {pairs.shape}; expected (low, high) or {size} of those")
+    pairs = np.broadcast_to(pairs, (size, 2))
+    if not (np.isfinite(pairs).all() and (pairs[:, 0] <= pairs[:, 1]).all()):
+        raise InputError(f"{name} is {value!r}; expected finite pairs of low <= high")
+    return [(low, high) for low, high in pairs.tolist()]
+
+
+def _layers(env: Env) -> Iterator[Env]:
+    while isinstance(env, gymnasium.Wrapper):
+        yield env
+        env = env.env
+    yield env

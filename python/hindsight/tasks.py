@@ -1,0 +1,147 @@
+"""What an agent needs to know about an outside environment."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from hindsight import _core
+
+Interval = tuple[float, float]
+Region = Literal["ball", "box"]
+
+
+@dataclass(frozen=True)
+class Coordinate:
+    """One number of a goal, and where the observation holds it.
+
+    What is left as None is derived or measured.
+    """
+
+    index: int
+    sine: int | None = None
+    """If given, this is an angle: `index` holds its cosine and `sine` its sine."""
+    angle: bool = False
+    """The number is an angle in radians, so differences wrap at ±π."""
+    location: bool = False
+    """The body moves alike at every value, so the lowest level need not see it."""
+    tolerance: float | None = None
+    bounds: Interval | None = None
+    speed: float | None = None
+    """The most that it changes in a step."""
+
+    @property
+    def wraps(self) -> bool:
+        return self.angle or self.sine is not None
+
+
+@dataclass(frozen=True)
+class ContinuousTask:
+    """An environment as HAC sees it. The state is the flattened observation, followed by
+    `achieved_goal` where the observation does not contain that."""
+
+    name: str
+    step_limit: int
+    observation_size: int
+    state_size: int
+    projection: Sequence[Coordinate]
+    region: Region
+    action_bounds: Sequence[Interval]
+    state_bounds: Sequence[Interval | None]
+    subgoal: Sequence[Coordinate] = ()
+    goal: Sequence[float] | None = None
+    """None where each episode has its own."""
+    success_key: str | None = None
+    """The entry of `info` that tells success; without one, the tolerance does."""
+    strict: bool = False
+    """Success needs the tolerance as well as the flag."""
+
+    def lines(self) -> list[str]:
+        """For people, in the words of the arguments that override each figure."""
+        appended = " (achieved_goal appended)" if self.state_size > self.observation_size else ""
+        judges = [f'info["{self.success_key}"]'] if self.success_key else []
+        if self.strict or not self.success_key:
+            judges.append("the tolerance")
+        lines = [
+            f"{self.name}: {self.state_size} state values{appended}, "
+            f"{len(self.action_bounds)} actions, step_limit {self.step_limit}",
+            f"success by {' and '.join(judges)}; region {self.region}",
+        ]
+        subgoal = () if self.subgoal == self.projection else self.subgoal
+        for name, coordinates in (("projection", self.projection), ("subgoal", subgoal)):
+            lines += [f"{name}[{i}]: {_describe(each)}" for i, each in enumerate(coordinates)]
+        return [
+            *lines,
+            f"state_bounds {' '.join(map(_interval, self.state_bounds))}",
+            f"action_bounds {' '.join(map(_interval, self.action_bounds))}",
+        ]
+
+
+@dataclass(frozen=True)
+class DiscreteTask:
+    """An environment as HierQ sees it."""
+
+    name: str
+    step_limit: int
+    states: int
+    actions: int
+    goal: int | None = None
+    """None where each episode has its own."""
+
+    def lines(self) -> list[str]:
+        """For people, in the words of the arguments that override each figure."""
+        goal = "a goal for each episode" if self.goal is None else f"goal {self.goal}"
+        sizes = f"{self.states} states, {self.actions} actions"
+        return [f"{self.name}: {sizes}, {goal}, step_limit {self.step_limit}"]
+
+
+Task = ContinuousTask | DiscreteTask
+
+
+def goal_test(
+    projection: Sequence[Coordinate], region: Region, scale: float = 1
+) -> _core.Projection:
+    """The test of an achieved goal against a desired one, with its tolerances times `scale`."""
+    coordinates = [
+        Coordinate(i, angle=each.wraps, tolerance=each.tolerance and each.tolerance * scale)
+        for i, each in enumerate(projection)
+    ]
+    return _core.Projection(coordinates, region, len(coordinates))
+
+
+def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousTask:
+    """Fills in the bounds and speeds that an agent has measured."""
+    return replace(
+        task,
+        projection=[Coordinate(**each) for each in measured["projection"]],
+        subgoal=[Coordinate(**each) for each in measured["subgoal"]],
+        state_bounds=measured["state_bounds"],
+    )
+
+
+def to_json(task: Task) -> str:
+    return json.dumps(asdict(task), indent=1) + "\n"
+
+
+def from_json(text: str) -> Task:
+    fields = json.loads(text)
+    if "states" in fields:
+        return DiscreteTask(**fields)
+    return with_measured(ContinuousTask(**fields), fields)
+
+
+def _interval(interval: Interval | None) -> str:
+    return "?" if interval is None else f"({interval[0]:.3g}, {interval[1]:.3g})"
+
+
+def _describe(coordinate: Coordinate) -> str:
+    parts = [f"index {coordinate.index}"]
+    if coordinate.sine is not None:
+        parts.append(f"sine {coordinate.sine}")
+    parts += [name for name in ("angle", "location") if getattr(coordinate, name)]
+    if coordinate.tolerance is not None:
+        parts.append(f"tolerance {coordinate.tolerance:.4g}")
+    parts.append(f"bounds {_interval(coordinate.bounds)}")
+    if coordinate.speed is not None:
+        parts.append(f"speed {coordinate.speed:.3g}")
+    return ", ".join(parts)

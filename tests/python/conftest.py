@@ -1,0 +1,15 @@
+import gymnasium
+import gymnasium_robotics
+import pytest
+
+import hindsight
+
+gymnasium.register_envs(gymnasium_robotics)
+
+
+@pytest.fixture(scope="session")
+def maze_run(tmp_path_factory):
+    """A folder with an agent that has learned the built-in U maze."""
+    folder = tmp_path_factory.mktemp("runs") / "a mäze"
+    assert hindsight.HAC("point-maze", seed=0).train(out=folder).solved
+    return folder
