@@ -9,6 +9,7 @@
 #include <hindsight/app/config.h>
 #include <hindsight/app/console.h>
 #include <hindsight/app/json.h>
+#include <hindsight/app/option_reference.h>
 #include <hindsight/app/run_folder.h>
 #include <hindsight/app/setup.h>
 #include <hindsight/common/file.h>
@@ -79,6 +80,21 @@ std::vector<Variation> checked_variations(const ComparisonRequest& request) {
   return variations;
 }
 
+// Whether the option `key` is given to the arm with these values. With baselines, a setting that
+// only some of the learners have goes to those alone.
+bool reaches(const std::string& key, const TextOptions& arm, const ComparisonRequest& request) {
+  bool ours = false;
+  std::set<std::string> baselines;
+  for (const OptionGroup& group : option_groups()) {
+    if (group.scope != OptionGroup::Scope::kLearner || group.find(key) == nullptr) continue;
+    ours = ours || find_learner(group.owner).baseline_levels == 0;
+    if (std::ranges::count(request.baselines, group.owner) > 0) baselines.insert(group.owner);
+  }
+  if (!ours && baselines.empty()) return true;
+  const auto& [first_key, first_value] = arm.front();
+  return first_key == "learner" ? baselines.contains(first_value) : ours;
+}
+
 std::vector<Arm> arms_of(const ComparisonRequest& request) {
   const std::vector<Variation> variations = checked_variations(request);
   double count = variations.front().values.size() + request.baselines.size();
@@ -101,6 +117,10 @@ std::vector<Arm> arms_of(const ComparisonRequest& request) {
   for (std::size_t i = 1; i < variations.size(); ++i) {
     std::vector<TextOptions> longer;
     for (const TextOptions& combination : combinations) {
+      if (!reaches(variations[i].key, combination, request)) {
+        longer.push_back(combination);
+        continue;
+      }
       for (const std::string& value : variations[i].values) {
         longer.emplace_back(combination).emplace_back(variations[i].key, value);
       }
@@ -112,8 +132,11 @@ std::vector<Arm> arms_of(const ComparisonRequest& request) {
   return arms;
 }
 
-PreparedArm prepare(const Arm& arm, Recipe recipe) {
-  recipe.erase("levels");
+PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
+  Recipe recipe = request.recipe;
+  for (const Assignment& given : request.recipe.assignments()) {
+    if (given.key == "levels" || !reaches(given.key, arm.values, request)) recipe.erase(given.key);
+  }
   recipe.set(arm.values);
   Setup setup(recipe);
 
@@ -185,7 +208,7 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
   ComparisonPlan& plan = comparison.plan_ = {.seeds = request.seeds, .arms = arms_of(request)};
   std::vector<PreparedArm> arms;
   for (const Arm& arm : plan.arms) {
-    const PreparedArm& prepared = arms.emplace_back(prepare(arm, request.recipe));
+    const PreparedArm& prepared = arms.emplace_back(prepare(arm, request));
     add_new(comparison.notes_, prepared.notes);
     add_new(comparison.warnings_, prepared.warnings);
     comparison.job_bytes_ = std::max(comparison.job_bytes_, prepared.bytes);

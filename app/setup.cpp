@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <new>
 
 #define XXH_INLINE_ALL
 #include <fmt/format.h>
@@ -141,7 +142,14 @@ const TaskTerms& Setup::terms() const {
 }
 
 NewAgent Setup::make_agent() {
-  NewAgent made = learner_->make_agent(task_.task, options_);
+  NewAgent made;
+  try {
+    made = learner_->make_agent(task_.task, options_);
+  } catch (const std::bad_alloc&) {
+    throw InputError(
+        "these options need more memory than this process can get; choose fewer levels, or a "
+        "smaller replay or network");
+  }
   const std::optional<int> threads = options_.threads;
   options_ = made.agent->options();
   options_.threads = threads;
@@ -160,8 +168,8 @@ void Setup::change(const TextOptions& options, const TaskTerms& terms) {
   // A bound on paths belongs to the target that it came with.
   if (changes.find("target_success") != nullptr) budget.target_path_ratio.reset();
   for (const Assignment& change : changes.assignments()) {
-    if (table_.find(change.key) != nullptr &&
-        (table.find(change.key) == nullptr || !may_change(change.key))) {
+    if (table_.find(change.key) == nullptr) assign(change);  // which says why it is unknown
+    if (table.find(change.key) == nullptr || !may_change(change.key)) {
       throw InputError(change.key + " cannot change once a run has begun");
     }
     table.set(change.key,

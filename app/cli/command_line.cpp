@@ -10,6 +10,7 @@
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/comparison.h>
 #include <hindsight/app/option_reference.h>
+#include <hindsight/app/setup.h>
 #include <hindsight/common/error.h>
 
 namespace hindsight::app {
@@ -50,7 +51,8 @@ class Command {
   Command& text(const std::string& flag, const std::string& type,
                 std::optional<std::string> Arguments::*field, const std::string& help,
                 bool required = false) {
-    add(flag, type, help, [&slot = arguments_->*field](const std::string& value) {
+    add(flag, type, help, [&slot = arguments_->*field, flag](const std::string& value) {
+      if (value.empty()) throw InputError(flag + " is empty");
       slot = value;
     })->required(required);
     return *this;
@@ -123,7 +125,11 @@ class Command {
     std::string advice = suggestion(extra, flags);
     if (extra.starts_with("--") && std::ranges::count(flags, "--set") > 0) {
       const std::string name = option_name(extra.substr(2));
-      if (find_option(name) != nullptr) advice = fmt::format("; use --set {}=VALUE", name);
+      if (find_option(name) != nullptr) {
+        advice = command.get_name() == "resume" && !may_change(name)
+                     ? "; that cannot change once a run has begun"
+                     : fmt::format("; use --set {}=VALUE", name);
+      }
     }
     if (advice.empty()) advice = fmt::format("; see hindsight {} --help", command.get_name());
     throw InputError(

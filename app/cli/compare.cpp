@@ -102,7 +102,9 @@ std::string table_of(const std::vector<ArmResult>& results) {
       {"", "", "steps", "", "time", "", "final"},
       {"arm", "solved", "median", "IQM [95%]", "median", "IQM [95%]", "success"}};
   for (const ArmResult& result : results) {
-    rows.push_back({result.arm.label, fmt::format("{}/{}", result.solved, result.seeds),
+    const bool no_target = std::isnan(result.steps.median);
+    rows.push_back({result.arm.label,
+                    no_target ? "-" : fmt::format("{}/{}", result.solved, result.seeds),
                     short_count(result.steps.median), with_interval(result.steps, short_count),
                     short_seconds(result.seconds.median),
                     with_interval(result.seconds, short_seconds), percent(result.success_rate)});

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <stdexcept>
+#include <system_error>
+
 #include <fmt/format.h>
 
 #include <hindsight/app/cli/commands.h>
@@ -52,10 +56,16 @@ void tell_outcome(const Invocation& call, const Summary& summary, const Budget& 
 
 Summary train_in(const Invocation& call, Run& run, const fs::path& folder) {
   const Budget& budget = run.setup().budget();
-  Summary summary = [&] {
+  Summary summary;
+  try {
     TerminalMonitor monitor(call.err, budget);
-    return run.train(folder, monitor);
-  }();
+    summary = run.train(folder, monitor);
+  } catch (const std::system_error& error) {
+    if (!fs::exists(folder / kConfigFile)) throw;
+    throw std::runtime_error(fmt::format(
+        "{}. Once that is mended, go on from the last checkpoint:\n  hindsight resume {}",
+        error.what(), shell_word(folder)));
+  }
   tell_outcome(call, summary, budget, folder);
   if (call.arguments.json) call.out.write(summary_json(summary, folder));
   return summary;

@@ -63,6 +63,7 @@ TEST_F(CommandLine, BadInputIsNamedAndLeavesNoFolder) {
       {"train grid", "--map FILE"},
       {"train grid --map absent.txt", "absent.txt"},
       {"train four-rooms --config absent.toml", "cannot read absent.toml"},
+      {"resume run --seed 3", "cannot change once a run has begun"},
       {"eval nowhere", "it does not exist"},
       {"resume .", "it holds no config.toml"},
       {"compare four-rooms --levels 1,2", "--out"},

@@ -131,6 +131,21 @@ TEST_F(Comparisons, OtherOptionsAreNeverMixedIn) {
   expect_refused(command, "its map.txt differs");
 }
 
+TEST_F(Comparisons, SettingOfOneLearnerGoesToItsArmsAlone) {
+  const ComparisonRequest request{
+      Recipe("point-maze", {{"batch_size", "17"}}), {{"hindsight_share", {"0.5", "1"}}}, {"hiro"}};
+  const Comparison comparison = Comparison::plan(request, "c");
+  std::vector<std::string> labels;
+  for (const Arm& arm : comparison.planned().arms) {
+    labels.push_back(arm.label);
+    EXPECT_THAT(read_file("c/arms/" + arm.name + "/plan.toml"), HasSubstr("batch_size = 17 "));
+  }
+  EXPECT_THAT(labels,
+              ElementsAre("3 levels, hindsight_share=0.5", "3 levels, hindsight_share=1", "hiro"));
+  expect_refused("compare point-maze --baseline hiro --set epsilon=0.1 --out d",
+                 "epsilon does not apply");
+}
+
 TEST_F(Comparisons, UsersTextStaysTextInTheSpreadsheet) {
   write("=cmd|\"x\".txt", kMap);
   write("@caf\xE9.txt", "S..\n..G\n");
