@@ -52,7 +52,7 @@ class Learner {
 
   Level make_level(int level, std::uint64_t seed) const;
   void fill_batch(int level);
-  void update(int level);
+  void update(int index);
 
   Workers* workers_;
   Space space_;
