@@ -22,9 +22,13 @@ struct Hierarchy {
   int levels = 1;
   int horizon = 1;      // H: the attempts in a segment
   int top_horizon = 1;  // the same for the top level; the step limit if that level is alone
+  int middle_horizon = horizon;  // and for the levels between the top and level 0
 
   int top() const { return levels - 1; }
-  int attempts(int level) const { return level == top() ? top_horizon : horizon; }
+  int attempts(int level) const {
+    if (level == top()) return top_horizon;
+    return level == 0 ? horizon : middle_horizon;
+  }
 };
 
 // How states relate to the goals of each level. The top level's goal is the task's.

@@ -3,6 +3,7 @@ hindsight_library(hac
   actor_runner.cpp
   agent.cpp
   learner.cpp
+  place_cells.cpp
   plan.cpp
   policy.cpp
   projection.cpp

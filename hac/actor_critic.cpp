@@ -120,7 +120,7 @@ void ActorCritic::twin_gradient(Shard& shard, std::span<float> gradient) const {
   error_gradient(twin_->network, shard, gradient);
 }
 
-// Toward shard.targets.
+// Toward shard.targets. The loss that is reported stays the plain squared error.
 ActorCritic::Statistics ActorCritic::error_gradient(const nn::Mlp& critic, Shard& shard,
                                                     std::span<float> gradient) const {
   judge(critic, shard.of(batch_.inputs, settings_.input_size),
@@ -129,7 +129,9 @@ ActorCritic::Statistics ActorCritic::error_gradient(const nn::Mlp& critic, Shard
   Statistics statistics{.min_q = shard.q[0], .max_q = shard.q[0]};
   for (int i = 0; i < shard.size; ++i) {
     const float error = shard.q[i] - shard.targets[i];
-    shard.q_gradient[i] = 2 * weight * error * shard.q_slope[i];
+    const float pull = std::clamp(error, -settings_.huber_limit, settings_.huber_limit) *
+                       (error < 0 ? settings_.optimism : 1);
+    shard.q_gradient[i] = 2 * weight * pull * shard.q_slope[i];
     statistics.critic_loss += weight * error * error;
     statistics.min_q = lower(statistics.min_q, shard.q[i]);
     statistics.max_q = higher(statistics.max_q, shard.q[i]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -29,6 +30,8 @@ class ActorCritic {
     bool clip_targets = true;  // to [lowest_value, 0]
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh
+    float huber_limit = std::numeric_limits<float>::infinity();  // larger errors pull no harder
+    float optimism = 1;        // the weight of an error where the target is above Q
     bool twin_critic = false;  // targets as in TD3 (Fujimoto et al. 2018)
   };
 

@@ -28,7 +28,9 @@ ActorCritic::Settings network_settings(const Plan& plan, int level) {
           .lowest_value = space.valuation.lowest,
           .bounded_q = settings.sigmoid_q,
           .tau = static_cast<float>(settings.tau),
-          .action_penalty = static_cast<float>(settings.action_penalty)};
+          .action_penalty = static_cast<float>(settings.action_penalty),
+          .huber_limit = static_cast<float>(settings.huber_limit),
+          .optimism = static_cast<float>(settings.optimism)};
 }
 
 }  // namespace
@@ -36,21 +38,25 @@ ActorCritic::Settings network_settings(const Plan& plan, int level) {
 Learner::Learner(Workers& workers, Plan plan) : workers_(&workers), plan_(std::move(plan)) {
   const int lanes = *plan_.options.lanes;
   for (int lane = 0; lane < lanes; ++lane) {
-    replays_.emplace_back(space(), plan_.options.rules(), plan_.settings.replay_steps / lanes);
+    replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes);
   }
   for (int level = 0; level < hierarchy().levels; ++level) {
     Random random(plan_.options.seed, Purpose::kWeights, level);
     ActorCritic networks(network_settings(plan_, level), random);
     ActorRunner runner(space(), level, networks.actor());
-    levels_.push_back({std::move(networks), std::move(runner), Sampler(plan_, level)});
+    nn::Mlp average = networks.actor();
+    levels_.push_back(
+        {std::move(networks), std::move(average), std::move(runner), Sampler(plan_, level)});
   }
 }
 
 void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
-  levels_[level].runner.act(space(), levels_[level].networks.actor(), decisions,
-                            [&](const Decision<Vector>& decision, std::span<float> output) {
-                              if (decision.noise) explore(level, *decision.noise, output);
-                            });
+  Level& own = levels_[level];
+  const bool training = decisions.front().lane != Decision<Vector>::kNotTraining;
+  own.runner.act(space(), training ? own.networks.actor() : own.average_actor, decisions,
+                 [&](const Decision<Vector>& decision, std::span<float> output) {
+                   if (decision.noise) explore(level, *decision.noise, output);
+                 });
 }
 
 void Learner::explore(int level, Random& random, std::span<float> output) const {
@@ -67,7 +73,7 @@ void Learner::record(int lane, const Record<Vector>& record) {
   if (record.level == 0) {
     check_point("environment's state", record.next_state, space().state_size());
     check_point("environment's goal", record.goal, space().levels[0].goal.size());
-    schedule(plan_.settings.updates_per_step);
+    schedule(*plan_.settings.updates_per_step);
   }
   replays_[lane].add(record);
 }
@@ -109,6 +115,7 @@ void Learner::update(int index) {
     totals.lowest_q = std::min<double>(totals.lowest_q, statistics.min_q);
     totals.highest_q = std::max<double>(totals.highest_q, statistics.max_q);
   }
+  level.average_actor.move_toward(level.networks.actor(), plan_.settings.actor_averaging);
 }
 
 void Learner::take_progress(int level, LevelProgress& progress) {
@@ -139,7 +146,7 @@ float Learner::value(const Vector& state, const Vector& goal) {
 Policy Learner::policy() const {
   std::vector<nn::Mlp> actors;
   actors.reserve(levels_.size());
-  for (const Level& level : levels_) actors.push_back(level.networks.actor());
+  for (const Level& level : levels_) actors.push_back(level.average_actor);
   return {space(), std::move(actors)};
 }
 
@@ -165,6 +172,7 @@ void Learner::serialize(const Archive& archive) {
     Level& level = levels_[index];
     const Archive group = archive.group("level", index);
     level.networks.serialize(group);
+    level.average_actor.serialize(group.group("average_actor"));
     level.sampler.serialize(group);
     group.value("updates_due", level.updates_due);
     group.value("totals", level.totals);

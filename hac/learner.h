@@ -54,6 +54,7 @@ class Learner {
   // Levels learn side by side, each on its own cache lines.
   struct alignas(nn::kCacheLine) Level {
     ActorCritic networks;
+    nn::Mlp average_actor;  // acts outside training: it lacks the jitter of the latest updates
     ActorRunner runner;
     Sampler sampler;
     double updates_due = 0;

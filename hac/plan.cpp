@@ -1,33 +1,93 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
+#include <hindsight/common/error.h>
 #include <hindsight/hac/plan.h>
+#include <hindsight/hac/replay.h>
 
 namespace hindsight::hac {
 namespace {
 
-float scale_for(float radius) { return radius > 1e-6F ? 1 / radius : 1; }
+constexpr int kPaperHorizon = 10;
+// Level 0 needs time to get a body moving. The levels above need only a few attempts each, and
+// one that cannot succeed then wastes few steps.
+constexpr int kHorizon = 15;
+constexpr int kMiddleHorizon = 4;
+
+// Level 0 is asked for this share of what top speed would cover, and each level above for this
+// many of its child's longest subgoals.
+constexpr double kShareOfTopSpeed = 0.75;
+constexpr double kReachGrowth = 2.5;
+constexpr float kToleranceOfReach = 0.5F;
+
+// A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
+constexpr int kLongestForesight = 100;
+constexpr int kShortestForesight = 4;
+
+constexpr int kReplaySteps = 1 << 18;
+constexpr double kUsualReplayBytes = 256 << 20;
+constexpr double kMostBytes = 1536 << 20;
+
+constexpr float kTiny = 1e-6F;
+
+float scale_for(float radius) { return radius > kTiny ? 1 / radius : 1; }
+
+// The primitive steps that `level` usually has for one goal.
+double usual_steps(const Hierarchy& hierarchy, int level) {
+  return hierarchy.horizon *
+         std::pow(std::min<double>(kReachGrowth, hierarchy.middle_horizon), level);
+}
 
 // How far a subgoal for `level` may lie from the state.
 float reach(const Coordinate& coordinate, const Hierarchy& hierarchy, int level) {
-  const double first = coordinate.speed * hierarchy.horizon * 0.75;
-  return std::min<float>(first * std::pow(2.5, level), std::max(coordinate.bounds.radius(), 1e-6F));
+  return std::min<double>(kShareOfTopSpeed * coordinate.speed * usual_steps(hierarchy, level),
+                          std::max(coordinate.bounds.radius(), coordinate.speed));
 }
 
-Projection subgoals(const Task& task, const Plan& plan, int level) {
+Hierarchy plan_hierarchy(const Task& task, const Options& options, const Settings& settings) {
+  const int levels = options.levels;
+  const bool paper = options.preset == Preset::kPaper;
+  const int paper_horizon = levels == 2 ? task.paper.horizon_at_two_levels : kPaperHorizon;
+  const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : kHorizon;
+
+  Hierarchy hierarchy{.levels = levels, .horizon = options.horizon.value_or(usual)};
+  hierarchy.middle_horizon = settings.middle_horizon.value_or(
+      paper || options.horizon ? hierarchy.horizon : kMiddleHorizon);
+  hierarchy.top_horizon = hierarchy.horizon;
+  if (levels > 1 && !paper) {
+    // Enough attempts for a whole episode, so that the lowest value is below any real path's.
+    const double attempts = task.step_limit / usual_steps(hierarchy, levels - 2);
+    hierarchy.top_horizon = std::max(hierarchy.horizon, static_cast<int>(attempts));
+  }
+  hierarchy.top_horizon = settings.top_horizon.value_or(hierarchy.top_horizon);
+  return hierarchy;
+}
+
+// A task's tolerance may be so wide that a short subgoal is reached before the first step.
+Projection plan_subgoal(const Task& task, const Plan& plan, int level) {
   Projection projection = task.subgoal;
   for (Coordinate& coordinate : projection.coordinates) {
-    const float derived = reach(coordinate, plan.space.hierarchy, level) * 0.25;
-    if (plan.settings.relative_subgoals || std::isnan(coordinate.tolerance)) {
-      coordinate.tolerance = std::fmin(coordinate.tolerance, derived);
-    }
+    if (!plan.settings.relative_subgoals && !std::isnan(coordinate.tolerance)) continue;
+    coordinate.tolerance = std::fmin(
+        coordinate.tolerance, kToleranceOfReach * reach(coordinate, plan.space.hierarchy, level));
   }
   return projection;
+}
+
+// Without a discount given, the one under which −1 for ever adds up to the lowest value.
+Valuation plan_valuation(const Plan& plan, int level) {
+  const int attempts = plan.space.hierarchy.attempts(level);
+  const int foresight = std::clamp(attempts, kShortestForesight, kLongestForesight);
+  return {.gamma = static_cast<float>(plan.settings.gamma.value_or(1 - 1.0 / foresight)),
+          .lowest = -static_cast<float>(attempts)};
 }
 
 void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& space) {
   const bool top = level == plan.space.hierarchy.top();
   const int goal_size = space.goal.size();
+  if (top) space.places = PlaceCells::over(task.goal, plan.settings.place_cells);
   space.state_centre.assign(task.state_size, 0);
   space.state_scale.assign(task.state_size, 1);
   space.goal_centre.assign(goal_size, 0);
@@ -41,19 +101,19 @@ void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& spac
   }
   for (int i = 0; i < goal_size; ++i) {
     const Coordinate& coordinate = space.goal.coordinates[i];
-    const float radius = std::max(coordinate.bounds.radius(), coordinate.tolerance);
+    const float radius = top ? std::max(coordinate.bounds.radius(), coordinate.tolerance)
+                             : reach(coordinate, plan.space.hierarchy, level);
     space.goal_centre[i] = coordinate.bounds.centre();
-    space.goal_scale[i] = top ? scale_for(radius) : 0;
-    space.offset_scale[i] =
-        scale_for(top ? radius : reach(coordinate, plan.space.hierarchy, level));
-    if (coordinate.location && level < 1 && !top) space.state_scale[coordinate.index] = 0;
+    space.goal_scale[i] = top ? scale_for(radius) : 0;  // a subgoal is near: the way to it will do
+    space.offset_scale[i] = scale_for(radius);
+    if (coordinate.location && level == 0 && !top) space.state_scale[coordinate.index] = 0;
   }
 }
 
 void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& space) {
   const auto add = [&space](float centre, float radius) {
     space.choice_centre.push_back(centre);
-    space.choice_radius.push_back(std::max(radius, 1e-6F));
+    space.choice_radius.push_back(std::max(radius, kTiny));
   };
   if (level == 0) {
     for (const Interval& bounds : task.action_bounds) add(bounds.centre(), bounds.radius());
@@ -69,40 +129,58 @@ void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& spa
   }
 }
 
+void plan_exploration(const Task& task, Plan& plan) {
+  const Task::Exploration usual =
+      plan.options.preset == Preset::kPaper
+          ? task.paper
+          : Task::Exploration{.action_noise = 0.4, .subgoal_noise = 0.3};
+  Settings& settings = plan.settings;
+  settings.action_noise = settings.action_noise.value_or(usual.action_noise);
+  settings.subgoal_noise = settings.subgoal_noise.value_or(usual.subgoal_noise);
+  settings.random_actions = settings.random_actions.value_or(usual.random_actions);
+}
+
+void plan_memory(Plan& plan) {
+  Settings& settings = plan.settings;
+  const double step_bytes = Replay::bytes_per_step(plan.space);
+  settings.replay_steps = settings.replay_steps.value_or(std::clamp<double>(
+      kUsualReplayBytes / step_bytes, Settings::kFewestReplaySteps, kReplaySteps));
+
+  double floats = 0;
+  for (const LevelSpace& level : plan.space.levels) {
+    const double units = level.input_size() + settings.hidden_width * settings.hidden_depth;
+    // An actor and a critic, each with its copies, moments, gradients and activations.
+    floats += 2 * units * (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
+  }
+  const double bytes = step_bytes * *settings.replay_steps + sizeof(float) * floats;
+  if (bytes <= kMostBytes) return;
+  throw InputError(fmt::format(
+      "replay and networks would need {:.0f} MB; expected at most {:.0f}. Lower replay_steps, "
+      "hidden_width, hidden_depth, batch_size or shards",
+      bytes / 1e6, kMostBytes / 1e6));
+}
+
 }  // namespace
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings) {
   Plan plan{options.resolved(task), validated(settings)};
-  const int levels = options.levels;
-  const bool paper = options.preset == Preset::kPaper;
-  const int paper_horizon = levels == 2 ? task.paper.horizon_at_two_levels : 10;
-  const int horizon = options.horizon.value_or(levels == 1 ? task.step_limit
-                                               : paper     ? paper_horizon
-                                                           : 15);
-  const int top_horizon = settings.top_horizon.value_or(
-      levels == 1 || paper
-          ? horizon
-          : std::max<int>(horizon, task.step_limit / (horizon * std::pow(2.5, levels - 2))));
-  plan.options.horizon = horizon;
-  plan.settings.top_horizon = top_horizon;
-  plan.settings.gamma = settings.gamma.value_or(0.98);
-  plan.settings.action_noise =
-      settings.action_noise.value_or(paper ? task.paper.action_noise : 0.2);
-  plan.settings.subgoal_noise =
-      settings.subgoal_noise.value_or(paper ? task.paper.subgoal_noise : 0.2);
-  plan.settings.random_actions =
-      settings.random_actions.value_or(paper ? task.paper.random_actions : 0.2);
+  const Hierarchy& hierarchy = plan.space.hierarchy = plan_hierarchy(task, options, settings);
+  plan.options.horizon = hierarchy.horizon;
+  plan.settings.middle_horizon = hierarchy.middle_horizon;
+  plan.settings.top_horizon = hierarchy.top_horizon;
+  // Where steps are dear, each is worth more updates.
+  plan.settings.updates_per_step =
+      settings.updates_per_step.value_or(task.costly || !task.repeatable ? 0.5 : 0.1);
+  plan_exploration(task, plan);
 
-  const Hierarchy& hierarchy = plan.space.hierarchy = {levels, horizon, top_horizon};
-  for (int level = 0; level < levels; ++level) {
-    LevelSpace space;
-    space.goal = level == hierarchy.top() ? task.goal : subgoals(task, plan, level);
-    space.valuation = {static_cast<float>(*plan.settings.gamma),
-                       -static_cast<float>(hierarchy.attempts(level))};
+  for (int level = 0; level < hierarchy.levels; ++level) {
+    LevelSpace space{.goal = level == hierarchy.top() ? task.goal : plan_subgoal(task, plan, level),
+                     .valuation = plan_valuation(plan, level)};
     plan_inputs(task, plan, level, space);
     plan_choices(task, plan, level, space);
     plan.space.levels.push_back(std::move(space));
   }
+  plan_memory(plan);
   return plan;
 }
 

@@ -7,7 +7,8 @@
 
 namespace hindsight::hac {
 
-// Everything that follows from a measured task and the options given: nothing is left empty.
+// Everything that follows from a measured task and the options given. Only gamma may stay empty,
+// since it then differs from level to level.
 struct Plan {
   Options options;
   Settings settings;

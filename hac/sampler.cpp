@@ -4,10 +4,21 @@
 #include <hindsight/hac/sampler.h>
 
 namespace hindsight::hac {
+namespace {
+
+// The primitive steps that an attempt of `level` can take.
+int longest_attempt(const Hierarchy& hierarchy, int level) {
+  double steps = 1;
+  for (int below = 0; below < level; ++below) steps *= hierarchy.attempts(below);
+  return static_cast<int>(std::min<double>(steps, kMaxStepLimit));
+}
+
+}  // namespace
 
 Sampler::Sampler(const Plan& plan, int level)
     : plan_(&plan),
       level_(level),
+      longest_window_(longest_attempt(plan.space.hierarchy, level)),
       random_(plan.options.seed, Purpose::kReplay, level),
       goal_(plan.space.levels[level].goal.size()),
       subgoal_(plan.space.levels[level].choice_size()) {}
@@ -80,21 +91,27 @@ Stretch Sampler::draw_attempt(const Replay& replay, std::span<float> action) {
 Stretch Sampler::draw_window(const Replay& replay, std::span<float> action) {
   const Space& space = plan_->space;
   const std::int64_t first = replay.draw_step(random_);
-  const int longest = space.hierarchy.horizon * std::pow(4, level_ - 1);
-  int length =
-      std::min<std::int64_t>(random_.below(longest), replay.segment_end(level_, first) - first);
-  for (;; length = length * 3 / 4) {
-    space.levels[level_ - 1].goal.achieved(replay.next_state(first + length), subgoal_);
-    if (space.to_output(level_, replay.state(first), subgoal_, action) || length == 0) break;
+  std::int64_t last =
+      std::min(first + random_.below(longest_window_), replay.segment_end(level_, first));
+  while (true) {
+    space.levels[level_ - 1].goal.achieved(replay.next_state(last), subgoal_);
+    const bool within_reach = space.to_output(level_, replay.state(first), subgoal_, action);
+    if (within_reach || last == first) return {first, last};
+    last = first + (last - first) * 3 / 4;
   }
-  return {first, first + length};
 }
 
 std::span<const float> Sampler::draw_goal(const Replay& replay, Stretch stretch) {
-  const bool hindsight =
-      plan_->options.hindsight_goals && random_.chance(plan_->settings.hindsight_share);
-  if (!hindsight && replay.has_goal(level_, stretch.first))
-    return replay.goal(level_, stretch.first);
+  const Settings& settings = plan_->settings;
+  const bool relabel = plan_->options.hindsight_goals;
+  // Hindsight goals are near, and an episode's own goal meets only that episode's states. The
+  // goals set in other episodes join far places that no one episode has.
+  const bool other = relabel && level_ == plan_->space.hierarchy.top() &&
+                     random_.chance(settings.other_goal_share);
+  if (other || !relabel || !random_.chance(settings.hindsight_share)) {
+    const std::int64_t step = other ? replay.draw_step(random_) : stretch.first;
+    if (replay.has_goal(level_, step)) return replay.goal(level_, step);
+  }
   const std::int64_t later = replay.segment_end(level_, stretch.last) - stretch.last;
   const std::int64_t step = stretch.last + random_.below(static_cast<int>(later) + 1);
   plan_->space.levels[level_].goal.achieved(replay.next_state(step), goal_);

@@ -32,6 +32,7 @@ class Sampler {
 
   const Plan* plan_;
   int level_;
+  int longest_window_;
   Random random_;
   Vector goal_;
   Vector subgoal_;

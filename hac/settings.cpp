@@ -13,13 +13,18 @@ Settings Settings::of(Preset preset) {
           .tau = 1,
           .action_penalty = 0,
           .sigmoid_q = true,
+          .huber_limit = kNever,
+          .optimism = 1,
+          .actor_averaging = 1,
           .updates_per_step = 0,
           .lower_updates = 1,
           .updates_per_episode = 40,
           .hindsight_share = 0.75,
+          .other_goal_share = 0,
           .window_share = 0,
           .penalty_weight = 0.25,
           .scaled_inputs = false,
+          .place_cells = 0,
           .relative_subgoals = false};
 }
 
@@ -33,29 +38,44 @@ void Settings::declare(OptionTable& table) {
             "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("actor_rate", actor_rate, rate, "Adam's step size for the actors");
   table.add("critic_rate", critic_rate, rate, "Adam's step size for the critics");
-  table.add("gamma", gamma, rate, "Discount for each attempt");
+  table.add("gamma", gamma, rate, "Discount for each attempt; auto is 1 - 1/H at each level");
   table.add("tau", tau, rate, "Rate of the target networks; at 1 there are none");
   table.add("action_penalty", action_penalty, Range::closed(0, 100),
             "Penalty on the actor's squared output before tanh");
   table.add("sigmoid_q", sigmoid_q, "Bound Q by a sigmoid, as well as by clipping its targets");
+  table.add("huber_limit", huber_limit, Range::above(0, 1e6).or_none(),
+            "Errors of Q beyond this pull no harder, so that rare penalties do not drown the rest");
+  table.add("optimism", optimism, Range::above(0, 100),
+            "Weight of an error of Q where the target is higher, against 1 where it is lower");
+  table.add(
+      "actor_averaging", actor_averaging, rate,
+      "Rate at which the evaluated and saved actor follows the trained one; 1 is no averaging");
   table.add("updates_per_step", updates_per_step, Range::closed(0, 100),
             "Updates of the top level for each primitive step");
   table.add("updates_per_episode", updates_per_episode, Range::closed(0, 10'000),
             "Updates of the top level after each episode");
   table.add("lower_updates", lower_updates, Range::above(0, 100),
             "Updates of each lower level for one of the top level");
-  table.add("replay_steps", replay_steps, Range::closed(1024, 1 << 26),
+  table.add("replay_steps", replay_steps, Range::closed(kFewestReplaySteps, 1 << 26),
             "The most primitive steps that replay holds");
   table.add("hindsight_share", hindsight_share, share,
             "Share of transitions that are replayed with a hindsight goal");
+  table.add(
+      "other_goal_share", other_goal_share, share,
+      "Share of the top level's transitions that are replayed with another episode's own goal");
   table.add("window_share", window_share, share,
             "Share of hindsight actions cut from any stretch of steps, not only whole attempts");
   table.add("penalty_weight", penalty_weight, Range::closed(0, 100),
             "How often a penalty is replayed, against 1 for an attempt");
   table.add("scaled_inputs", scaled_inputs,
             "Scale the networks' inputs, and add the way from the state to the goal");
+  table.add("place_cells", place_cells, Range::closed(0, 4096),
+            "The most inputs that tell the top level where in a plane a point lies; 0 for none");
   table.add("relative_subgoals", relative_subgoals,
             "Propose subgoals as offsets, bounded by what the level below can reach");
+  table.add("middle_horizon", middle_horizon, Range::closed(1, kMaxStepLimit),
+            "Attempts in a segment of the levels between the top and level 0; auto is horizon if "
+            "that is given");
   table.add("top_horizon", top_horizon, Range::closed(1, kMaxStepLimit),
             "Attempts in a segment of the top level");
   table.add("action_noise", action_noise, Range::closed(0, 10),

@@ -10,27 +10,35 @@ namespace hindsight::hac {
 
 // HAC's own options. The defaults are the `fast` preset; what is empty is derived from the task.
 struct Settings {
+  static constexpr int kFewestReplaySteps = 1024;
+
   int hidden_width = 64;
-  int hidden_depth = 3;
+  int hidden_depth = 2;
   int batch_size = 128;
   int shards = 2;
-  double actor_rate = 1e-3;
-  double critic_rate = 1e-3;
+  double actor_rate = 3e-3;
+  double critic_rate = 3e-3;
   std::optional<double> gamma;
-  double tau = 0.05;
+  double tau = 0.1;
   double action_penalty = 0.01;
   bool sigmoid_q = false;
+  double huber_limit = 1;
+  double optimism = 2;
+  double actor_averaging = 0.05;
 
-  double updates_per_step = 0.1;
+  std::optional<double> updates_per_step;
   double lower_updates = 0.5;
   int updates_per_episode = 0;
-  int replay_steps = 1 << 19;
+  std::optional<int> replay_steps;
   double hindsight_share = 0.75;
+  double other_goal_share = 0.3;
   double window_share = 0.75;
   double penalty_weight = 0.25;
 
   bool scaled_inputs = true;
+  int place_cells = 160;
   bool relative_subgoals = true;
+  std::optional<int> middle_horizon;
   std::optional<int> top_horizon;
 
   std::optional<double> action_noise;

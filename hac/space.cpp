@@ -18,6 +18,12 @@ void Space::encode(int level, std::span<const float> state, std::span<const floa
     out[i] = coordinate.difference(goal[i], space.goal_centre[i]) * space.goal_scale[i];
     out[size + i] = coordinate.difference(goal[i], coordinate.of(state)) * space.offset_scale[i];
   }
+  const std::size_t places = space.places.size();
+  if (places == 0) return;
+  const Coordinate& x = space.goal.coordinates[0];
+  const Coordinate& y = space.goal.coordinates[1];
+  space.places.encode(x.of(state), y.of(state), input.last(2 * places).first(places));
+  space.places.encode(goal[0], goal[1], input.last(places));
 }
 
 void Space::to_choice(int level, std::span<const float> state, std::span<const float> output,
@@ -49,9 +55,10 @@ bool Space::to_output(int level, std::span<const float> state, std::span<const f
 void Space::serialize(const Archive& archive) {
   archive.value("levels", hierarchy.levels);
   archive.value("horizon", hierarchy.horizon);
+  archive.value("middle_horizon", hierarchy.middle_horizon);
   archive.value("top_horizon", hierarchy.top_horizon);
   if (hierarchy.levels < 1 || hierarchy.levels > kMaxLevels || hierarchy.horizon < 1 ||
-      hierarchy.top_horizon < 1) {
+      hierarchy.middle_horizon < 1 || hierarchy.top_horizon < 1) {
     archive.refuse("its levels or horizon are out of range");
   }
   levels.resize(hierarchy.levels);
@@ -63,6 +70,8 @@ void Space::serialize(const Archive& archive) {
       if (size < 1 || std::ssize(values) != size) group.refuse("its sizes disagree");
     };
     space.goal.serialize(group.group("goal"));
+    space.places.serialize(group.group("places"));
+    if (space.places.size() > 0 && space.goal.size() < 2) group.refuse("its sizes disagree");
     group.value("gamma", space.valuation.gamma);
     group.value("lowest_value", space.valuation.lowest);
     group.vector("state_scale", space.state_scale);

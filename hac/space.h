@@ -5,6 +5,7 @@
 
 #include <hindsight/common/hierarchy.h>
 #include <hindsight/common/transition.h>
+#include <hindsight/hac/place_cells.h>
 #include <hindsight/hac/projection.h>
 
 namespace hindsight::hac {
@@ -15,16 +16,20 @@ struct LevelSpace {
   Projection goal;
   Valuation valuation{};
 
-  // The input is (state − centre) × scale, (goal − centre) × scale, (goal − achieved) × scale.
+  // The input is (state − centre) × scale, (goal − centre) × scale, (goal − achieved) × scale,
+  // and then any place cells: those of what the state achieves, and those of the goal.
   Vector state_centre, state_scale;
   Vector goal_centre, goal_scale;
   Vector offset_scale;
+  PlaceCells places;
 
   // The choice is centre + radius × the actor's output, plus what the state achieves if relative.
   Vector choice_centre, choice_radius;
   bool relative = false;
 
-  int input_size() const { return static_cast<int>(state_scale.size()) + 2 * goal.size(); }
+  int input_size() const {
+    return static_cast<int>(state_scale.size()) + 2 * (goal.size() + places.size());
+  }
   int choice_size() const { return static_cast<int>(choice_radius.size()); }
 };
 

@@ -39,6 +39,13 @@ Mlp::Mlp(std::vector<int> sizes, Random& random, float initial_output)
   refresh_last_weights();
 }
 
+void Mlp::move_toward(const Mlp& other, float rate) {
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    parameters_[i] = (1 - rate) * parameters_[i] + rate * other.parameters_[i];
+  }
+  refresh_last_weights();
+}
+
 void Mlp::set_parameters(std::span<const float> parameters) {
   require(parameters.size() == parameters_.size(), "wrong number of parameters");
   std::copy(parameters.begin(), parameters.end(), parameters_.begin());

@@ -33,6 +33,8 @@ class Mlp {
   // For each layer in turn, its row-major (inputs, outputs) weights and then its biases.
   std::span<const float> parameters() const { return parameters_; }
   void set_parameters(std::span<const float> parameters);
+  // Moves each parameter by `rate` of the way to that of a network of the same sizes.
+  void move_toward(const Mlp& other, float rate);
 
   // The outputs for a batch of up to the workspace's capacity; valid until its next forward().
   // A sample's output has the same bits in any batch and at any position.
