@@ -24,7 +24,7 @@ class Task:
     steps: int  # the budget of every arm
     seeds: int
     target: float = TARGET
-    hiro_offsets: float = 1  # the best of 0.25, 0.5 and 1 in trials; not tried on the ants
+    hiro_offsets: float = 1  # the best of 0.25, 0.5 and 1 with a dense reward; not tried on ants
 
 
 @dataclass(frozen=True)
