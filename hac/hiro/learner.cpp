@@ -46,7 +46,9 @@ Learner::Level Learner::make_level(int level, std::uint64_t seed) const {
                         .twin_critic = true},
                        weights);
   ActorRunner runner(space_, level, networks.actor());
-  return {std::move(networks), std::move(runner), Random(seed, Purpose::kReplay, level)};
+  nn::Mlp average = networks.actor();
+  return {std::move(networks), std::move(average), std::move(runner),
+          Random(seed, Purpose::kReplay, level)};
 }
 
 void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
@@ -59,7 +61,9 @@ void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
                       : std::clamp(value + deviation * decision.noise->normal(), -1.0, 1.0);
     }
   };
-  levels_[level].runner.act(space_, levels_[level].networks.actor(), decisions, explore);
+  Level& own = levels_[level];
+  const bool training = decisions.front().lane != Decision<Vector>::kNotTraining;
+  own.runner.act(space_, training ? own.networks.actor() : own.average_actor, decisions, explore);
 }
 
 void Learner::record(int lane, const Record<Vector>& record) {
@@ -84,6 +88,8 @@ void Learner::learn() {
     for (double& due = levels_[level].updates_due; due >= 1; due -= 1) {
       if (ready) update(level);
     }
+    levels_[level].average_actor.move_toward(levels_[level].networks.actor(),
+                                             settings_.actor_averaging);
   }
 }
 
@@ -163,7 +169,7 @@ float Learner::value(const Vector& state, const Vector& goal) {
 }
 
 Policy Learner::policy() const {
-  return {space_, {levels_[kLower].networks.actor(), levels_[kUpper].networks.actor()}};
+  return {space_, {levels_[kLower].average_actor, levels_[kUpper].average_actor}};
 }
 
 void Learner::serialize(const Archive& archive) {
@@ -172,7 +178,8 @@ void Learner::serialize(const Archive& archive) {
   stored.serialize(archive.group("space"));
   if (stored.hierarchy.levels != 2 || stored.state_size() != space_.state_size() ||
       stored.goal_size() != space_.goal_size() || stored.action_size() != space_.action_size() ||
-      stored.levels[kLower].goal.size() != space_.goal_size()) {
+      stored.levels[kLower].input_size() != space_.levels[kLower].input_size() ||
+      stored.levels[kUpper].input_size() != space_.levels[kUpper].input_size()) {
     archive.refuse("it was trained on a task with other sizes");
   }
   if (archive.loading()) space_ = std::move(stored);
@@ -184,6 +191,7 @@ void Learner::serialize(const Archive& archive) {
     Level& level = levels_[index];
     const Archive group = archive.group("level", index);
     level.networks.serialize(group);
+    level.average_actor.serialize(group.group("average_actor"));
     group.value("random", level.random);
     group.value("updates_due", level.updates_due);
     group.value("updates", level.updates);

@@ -43,6 +43,7 @@ class Learner {
  private:
   struct Level {
     ActorCritic networks;
+    nn::Mlp average_actor;  // acts outside training
     ActorRunner runner;
     Random random;
     double updates_due = 0;

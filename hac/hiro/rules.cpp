@@ -43,6 +43,7 @@ Space make_space(const Task& task, int horizon, const Settings& settings) {
     lower.choice_radius.push_back(bounds.radius());
   }
   upper.relative = true;
+  upper.places = PlaceCells::over(task.goal, settings.place_cells);
   for (Coordinate& coordinate : lower.goal.coordinates) {
     const float radius = half_range(coordinate);
     const float offset = radius * settings.offset_range;

@@ -5,6 +5,7 @@ namespace hindsight::hac::hiro {
 Settings Settings::of(Preset preset) {
   if (preset == Preset::kFast) return {};
   return {.offset_range = 1,
+          .place_cells = 0,
           .hidden_width = 300,
           .hidden_depth = 2,
           .batch_size = 100,
@@ -13,6 +14,7 @@ Settings Settings::of(Preset preset) {
           .gamma = 0.99,
           .tau = 0.005,
           .action_penalty = 0,
+          .actor_averaging = 1,
           .updates_per_step = 0.1,
           .lower_updates = 10,
           .action_noise = 1.0 / 30,
@@ -27,6 +29,8 @@ void Settings::declare(OptionTable& table) {
   table.add("correction", correction, "Relabel old subgoals to fit the lower level as it is now");
   table.add("offset_range", offset_range, Range::above(0, 10),
             "The largest offset, as a share of half the range of each goal coordinate");
+  table.add("place_cells", place_cells, Range::closed(0, 1024),
+            "The most inputs of the upper level that each stand for a place in a plane");
   table.add("hidden_width", hidden_width, Range::closed(1, 1024), "Units in each hidden layer");
   table.add("hidden_depth", hidden_depth, Range::closed(1, 8), "Hidden layers of each network");
   table.add("batch_size", batch_size, Range::closed(1, 8192), "Transitions in an update");
@@ -36,6 +40,8 @@ void Settings::declare(OptionTable& table) {
   table.add("tau", tau, rate, "Rate of the target networks");
   table.add("action_penalty", action_penalty, Range::closed(0, 100),
             "Penalty on the actor's squared output before tanh");
+  table.add("actor_averaging", actor_averaging, rate,
+            "Rate of the running average of the actors that is evaluated and saved");
   table.add("updates_per_step", updates_per_step, Range::above(0, 100),
             "Updates of the upper level for each primitive step");
   table.add("lower_updates", lower_updates, Range::above(0, 100),

@@ -8,11 +8,13 @@ namespace hindsight::hac::hiro {
 // minus the distance to the goal, which HIRO was designed for.
 enum class Reward { kSparse, kDense };
 
-// HIRO's own options. The defaults are the `fast` preset, with networks of HAC's size.
+// HIRO's own options. The defaults are the `fast` preset, which shares those of HAC's aids
+// that have nothing to do with hindsight.
 struct Settings {
   Reward reward = Reward::kSparse;
   bool correction = true;
   double offset_range = 1;
+  int place_cells = 160;
 
   int hidden_width = 64;
   int hidden_depth = 3;
@@ -22,6 +24,7 @@ struct Settings {
   double gamma = 0.95;
   double tau = 0.05;
   double action_penalty = 0.01;
+  double actor_averaging = 0.05;
 
   double updates_per_step = 0.05;
   double lower_updates = 4;
