@@ -24,6 +24,7 @@ struct PreparedArm {
   Arm arm;
   std::string title;
   std::int64_t seed = 0;
+  std::pair<double, double> target;  // of success and of the path ratio
   std::string options;
   std::vector<Attachment> attachments;
   std::vector<std::string> notes;
@@ -160,6 +161,7 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
   return {arm,
           setup.task().title,
           setup.options().seed,
+          {*setup.budget().target_success, *setup.budget().target_path_ratio},
           config_text("What each run of this arm starts from.", options),
           setup.task().attachments,
           std::move(notes),
@@ -214,6 +216,10 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
     comparison.job_bytes_ = std::max(comparison.job_bytes_, prepared.bytes);
   }
   refuse_twins(arms);
+  if (std::ranges::count(arms, arms.front().target, &PreparedArm::target) != std::ssize(arms)) {
+    comparison.warnings_.emplace_back(
+        "the arms have different targets; set target_success to give them the same");
+  }
   plan.first_seed = arms.front().seed;
   plan.title = arms.front().title;
   if (plan.title != arms.back().title)

@@ -78,7 +78,7 @@ std::pair<std::string, std::string> split_assignment(std::string_view flag,
 }
 
 std::string shell_word(const std::filesystem::path& path) {
-  const std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
+  std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
   constexpr std::string_view kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
   if (text.find_first_not_of(kPlain) == std::string::npos) return text;

@@ -55,6 +55,7 @@ TEST_F(Comparisons, EachRunIsTheRunThatTrainMakes) {
   const Reply reply =
       ok("compare four-rooms --levels 1,2 --vary slip=0,0.1 --seeds 3 --seed 7 --out c");
   EXPECT_THAT(reply.out, HasSubstr("2 levels, slip=0.1  3/3"));
+  EXPECT_THAT(reply.err, HasSubstr("warning: the arms have different targets"));
   ok("train four-rooms --levels 2 --set slip=0.1 --seed 9 --out run");
   EXPECT_TRUE(same_policy("run", "c/levels-2_slip-0.1_seed-9"));
 

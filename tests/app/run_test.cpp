@@ -77,17 +77,16 @@ TEST_P(EveryLearner, SavingAndValidatingLeaveTheWeightsAlone) {
 }
 
 TEST_F(Runs, FolderWorksAfterAMoveWithoutTheOriginalMap) {
-  write("digits.csv", "1,1,1,0\n1,0,1,1\n1,1,1,0\n");
   for (const std::string task : {"grid", "point-maze"}) {
-    ok("train " + task + " --map digits.csv --set map_wall=0 --max-steps 30 --out " + task + "/");
-  }
-  fs::remove("digits.csv");
-  for (const std::string task : {"grid", "point-maze"}) {
-    fs::rename(task, task + "-moved");
-    EXPECT_THAT(ok("resume " + task + "-moved --max-steps 60").err, HasSubstr("9 free cells"));
-    ok("eval " + task + "-moved --episodes 2");
-    ok("train --config " + task + "-moved/config.toml --out " + task + "-again");
-    EXPECT_TRUE(same_policy(task + "-moved", task + "-again"));
+    for (const char* folder : {"moved", "again"}) fs::remove_all(folder);
+    write("digits.csv", "1,1,1,0\n1,0,1,1\n1,1,1,0\n");
+    ok("train " + task + " --map digits.csv --set map_wall=0 --max-steps 30 --out run/");
+    fs::remove("digits.csv");
+    fs::rename("run", "moved");
+    EXPECT_THAT(ok("resume moved --max-steps 60").err, HasSubstr("9 free cells"));
+    ok("eval moved --episodes 2");
+    ok("train --config moved/config.toml --out again");
+    EXPECT_TRUE(same_policy("moved", "again"));
   }
 }
 

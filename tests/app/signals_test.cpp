@@ -74,22 +74,22 @@ using Signals = Workspace;
 TEST_F(Signals, InterruptionSavesARunThatResumesExactly) {
   const std::string train = "train point-maze --target-success none --threads 1";
   for (const int signal : {SIGINT, SIGTERM}) {
-    const std::string run = "run" + std::to_string(signal);
-    Process process(words(train + " --max-steps 1e9 --json --out " + run));
-    ASSERT_TRUE(appears(run));
+    for (const char* folder : {"run", "whole"}) fs::remove_all(folder);
+    Process process(words(train + " --max-steps 1e9 --json --out run"));
+    ASSERT_TRUE(appears("run"));
     pause_for(0.05);
-    expect_refused("resume " + run, "another process is writing");
+    expect_refused("resume run", "another process is writing");
     process.send(signal);
     EXPECT_EQ(process.stop(signal), 128 + signal);
 
     const std::string reply = read_file("out");
     EXPECT_THAT(reply, HasSubstr(R"("interrupted":true)"));
     const long steps = std::stol(reply.substr(reply.find("\"steps\":") + 8));
-    EXPECT_EQ(app::Run::open(run).agent().summary().steps, steps);
+    EXPECT_EQ(app::Run::open("run").agent().summary().steps, steps);
     const std::string more = " --max-steps " + std::to_string(steps + 1500);
-    ok("resume " + run + more);
-    ok(train + more + " --out whole-" + run);
-    EXPECT_TRUE(same_policy(run, "whole-" + run));
+    ok("resume run" + more);
+    ok(train + more + " --out whole");
+    EXPECT_TRUE(same_policy("run", "whole"));
   }
 }
 
