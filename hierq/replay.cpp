@@ -10,7 +10,7 @@ namespace {
 constexpr int kMostSweepers = 16;
 // A smaller task is done before another thread could wake.
 constexpr int kFewestStatesToSpread = 1000;
-constexpr int kStatesInASlice = 50'000;
+constexpr int kStatesInASlice = 20'000;
 
 }  // namespace
 

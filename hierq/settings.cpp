@@ -70,7 +70,7 @@ double estimate_memory(const Task& task, int levels, const Settings& settings) {
   constexpr double kValue = 4;  // a float, or a run of choices
   constexpr double kMove = 96;
   constexpr double kSubgoal = 40;
-  constexpr double kScratch = 4096;
+  constexpr double kScratch = 8192;
   const double states = task.states;
   // A replay keeps choices alone: at worst a run for each pair of states at the top level, and
   // few below. Otherwise each level has a table of values, and level 0 one more for each action.

@@ -13,17 +13,17 @@ using Row = Sweeper::Row;
 constexpr float kExactTolerance = 0.1F;
 constexpr float kAverageTolerance = 0.01F;
 // Beyond this many states from a batch of goals, its goals lie in much the same direction.
-constexpr std::size_t kNearStates = 16 * kGoalsAtOnce;
+constexpr std::size_t kNearStates = 8 * kGoalsAtOnce;
 
-[[gnu::always_inline]] inline Row expectation(const Backups& backups, int first, int end,
-                                              const Row* worths) {
+// Sums the option that starts at `term`, and leaves `term` on its last.
+[[gnu::always_inline]] inline Row expectation(const Backups::Term*& term, const Row* worths) {
   Row sum;
-  const Backups::Term head = backups.terms[first];
-  for (int goal = 0; goal < kGoalsAtOnce; ++goal) sum[goal] = head.weight * worths[head.next][goal];
-  for (int index = first + 1; index < end; ++index) {
-    const Backups::Term term = backups.terms[index];
+  for (int goal = 0; goal < kGoalsAtOnce; ++goal)
+    sum[goal] = term->weight * worths[term->next][goal];
+  while (term->choice == kNone) {
+    ++term;
     for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
-      sum[goal] += term.weight * worths[term.next][goal];
+      sum[goal] += term->weight * worths[term->next][goal];
     }
   }
   return sum;
@@ -33,14 +33,12 @@ constexpr std::size_t kNearStates = 16 * kGoalsAtOnce;
 // tolerance.
 HINDSIGHT_VECTORIZED bool back_up(const Backups& backups, int state, Row* worths) {
   Row best{};
-  int term = backups.starts[state].term;
-  for (int index = backups.starts[state].option; index < backups.starts[state + 1].option;
-       ++index) {
-    const Row worth = expectation(backups, term, backups.options[index].end, worths);
+  const std::span<const Backups::Term> terms = backups.of(state);
+  for (const Backups::Term* term = terms.data(); term != terms.data() + terms.size(); ++term) {
+    const Row worth = expectation(term, worths);
     for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
       best[goal] = best[goal] > worth[goal] ? best[goal] : worth[goal];
     }
-    term = backups.options[index].end;
   }
   const float growth = 1 + backups.tolerance;
   Row& stored = worths[state];
@@ -61,41 +59,26 @@ HINDSIGHT_VECTORIZED void pick(const Backups& backups, int state, const Row* wor
   const float share = 1 - backups.tolerance;
   std::array<int, kGoalsAtOnce> chosen;
   chosen.fill(kNone);
-  int term = backups.starts[state].term;
-  for (int index = backups.starts[state].option; index < backups.starts[state + 1].option;
-       ++index) {
-    const Backups::Option option = backups.options[index];
-    const Row worth = expectation(backups, term, option.end, worths);
+  const std::span<const Backups::Term> terms = backups.of(state);
+  for (const Backups::Term* term = terms.data(); term != terms.data() + terms.size(); ++term) {
+    const Row worth = expectation(term, worths);
+    const int choice = term->choice;
     int falls_short = 0;
     for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
       // Masks, since compilers turn conditions here into branches.
       const int too_low = -static_cast<int>(worth[goal] < share * best[goal]);
       const int keeps = too_low | -static_cast<int>(chosen[goal] != kNone);
-      chosen[goal] = (chosen[goal] & keeps) | (option.choice & ~keeps);
+      chosen[goal] = (chosen[goal] & keeps) | (choice & ~keeps);
       falls_short |= too_low;
     }
     if (falls_short == 0) {
-      if (shared) chosen.fill(option.choice);
+      if (shared) chosen.fill(choice);
       break;
     }
-    term = option.end;
   }
   for (int goal = 0; goal < kGoalsAtOnce; ++goal) {
     choices[goal] = chosen[goal] | (kNone & -static_cast<int>(best[goal] == 0));
   }
-}
-
-// Makes an option of the terms since the last one, if there are any.
-void end_option(Backups& backups, int choice) {
-  const int end = static_cast<int>(backups.terms.size());
-  if (end > (backups.options.empty() ? 0 : backups.options.back().end)) {
-    backups.options.push_back({choice, end});
-  }
-}
-
-void end_state(Backups& backups) {
-  backups.starts.push_back(
-      {static_cast<int>(backups.options.size()), static_cast<int>(backups.terms.size())});
 }
 
 }  // namespace
@@ -115,11 +98,14 @@ Backups Backups::of_moves(const Moves& moves, const Valuation& valuation) {
       }
       for (const Moves::Landing& landing : moves.landings(state, action)) {
         if (landing.state == state || weight(landing) == 0) continue;
-        backups.terms.push_back({landing.state, static_cast<float>(weight(landing) / leaves)});
+        backups.terms.push_back(
+            {static_cast<float>(weight(landing) / leaves), landing.state, kNone});
       }
-      end_option(backups, action);
+      if (!backups.terms.empty() && backups.terms.back().choice == kNone) {
+        backups.terms.back().choice = action;
+      }
     }
-    end_state(backups);
+    backups.starts.push_back(backups.terms.size());
   }
   backups.tolerance =
       (1 - valuation.gamma) * (moves.stochastic() ? kAverageTolerance : kExactTolerance);
@@ -137,11 +123,10 @@ Backups Backups::of_subgoals(const Subgoals& subgoals, int states, const Valuati
     for (const Subgoals::Entry& entry : entries) {
       // What the level below cannot reach has no price under either rule.
       if (entry.penalized() || entry.price == 0) continue;
-      backups.terms.push_back(
-          {entry.lands, valuation.per_step ? entry.price : discount(valuation)});
-      end_option(backups, entry.subgoal);
+      const float weight = valuation.per_step ? entry.price : discount(valuation);
+      backups.terms.push_back({weight, entry.lands, entry.subgoal});
     }
-    end_state(backups);
+    backups.starts.push_back(backups.terms.size());
   }
   backups.tolerance = (1 - valuation.gamma) * kExactTolerance;
   return backups;
@@ -233,9 +218,9 @@ void Sweeper::arrange(const Predecessors& predecessors, std::span<const int> goa
 // Backs the state up if anything that it draws on has changed since the last time.
 bool Sweeper::update(const Backups& backups, int state) {
   const std::uint64_t updated = updated_[state];
-  if (std::none_of(backups.terms.begin() + backups.starts[state].term,
-                   backups.terms.begin() + backups.starts[state + 1].term,
-                   [&](const Backups::Term& term) { return changed_[term.next] > updated; })) {
+  if (std::ranges::none_of(backups.of(state), [&](const Backups::Term& term) {
+        return changed_[term.next] > updated;
+      })) {
     return false;
   }
   updated_[state] = ++clock_;

@@ -11,32 +11,26 @@
 // while their values stay in cache.
 namespace hindsight::hierq {
 
-inline constexpr int kGoalsAtOnce = 32;
+inline constexpr int kGoalsAtOnce = 64;
 
 // One level's experience as Bellman backups: worth(state) = max over its options of
 // Σ weight × worth(next).
 struct Backups {
   struct Term {
-    int next;
     float weight;
-  };
-
-  struct Option {
-    int choice;
-    int end;  // of its terms
-  };
-
-  struct Start {
-    int option;
-    int term;
+    std::uint16_t next;
+    std::uint16_t choice;  // the action or subgoal on an option's last term, and kNone before
   };
 
   static Backups of_moves(const Moves& moves, const Valuation& valuation);
   // Far subgoals come first, and so win ties.
   static Backups of_subgoals(const Subgoals& subgoals, int states, const Valuation& valuation);
 
-  std::vector<Start> starts = {{0, 0}};  // of each state, and one past the last
-  std::vector<Option> options;
+  std::span<const Term> of(int state) const {
+    return std::span(terms).subspan(starts[state], starts[state + 1] - starts[state]);
+  }
+
+  std::vector<std::size_t> starts = {0};  // of each state's terms, and one past the last
   std::vector<Term> terms;
   float tolerance = 0;  // the share by which two worths must differ to count as different
 };
