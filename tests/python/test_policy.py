@@ -14,16 +14,31 @@ def test_the_built_in_mazes_policy_drives_the_real_maze(maze_run):
     assert success_rate(policy, gymnasium.make("PointMaze_UMaze-v3"), 200) >= 0.85
 
 
+def place_cells(own, point):
+    """Bilinear weights on the level's lattice, row by row."""
+
+    def along(axis, value, count):
+        low, high = own[f"places.{axis}_low"].item(), own[f"places.{axis}_high"].item()
+        position = np.interp(value, (low, high), (0, count - 1))
+        return np.maximum(1 - np.abs(np.arange(count) - position), 0)
+
+    columns, rows = own["places.columns"].item(), own["places.rows"].item()
+    return 1.25 * np.outer(along("y", point[1], rows), along("x", point[0], columns)).ravel()
+
+
 def first_action(tensors, state, goal):
     """From the top level down, as at the start of an episode."""
     for level in reversed(range(tensors["levels"].item())):
         prefix = f"level.{level}."
         own = {key.removeprefix(prefix): value for key, value in tensors.items()}
+        achieved = state[own["goal.index"]]
         x = np.concatenate(
             [
                 (state - own["state_centre"]) * own["state_scale"],
                 (goal - own["goal_centre"]) * own["goal_scale"],
-                (goal - state[own["goal.index"]]) * own["offset_scale"],
+                (goal - achieved) * own["offset_scale"],
+                place_cells(own, achieved),
+                place_cells(own, goal),
             ]
         )
         layers = sum(key.startswith("actor.") for key in own) // 2
