@@ -53,7 +53,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   if (const double reach = std::pow(*chosen.horizon, levels);
       levels > 1 && reach < task.diameter.value_or(0)) {
     warnings_.push_back(fmt::format(
-        "horizon {} at {} levels covers {} steps, but the longest path has {}; {} would cover it",
+        "horizon {} at {} levels covers {} steps, but the longest path has {}; the default is {}",
         *chosen.horizon, levels, reach, *task.diameter, default_horizon(task, levels)));
   }
   if (task.step_limit < task.diameter.value_or(0)) {
