@@ -31,6 +31,7 @@ struct Outline {
     count("levels", hierarchy.levels, kMaxLevels);
     count("horizon", hierarchy.horizon, kMaxStepLimit);
     count("top_horizon", hierarchy.top_horizon, kMaxStepLimit);
+    hierarchy.middle_horizon = hierarchy.horizon;
   }
 
   void serialize_level(const Archive& archive, int level, Valuation& valuation,
