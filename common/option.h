@@ -58,12 +58,12 @@ class OptionTable {
 
   // `words` name the enumerators 0, 1, ...
   template <class Enum>
-  requires std::is_enum_v<Enum>
-  void add_choice(std::string name, Enum& field, std::vector<std::string> words, std::string help) {
+  void add_choice(const std::string& name, Enum& field, const std::vector<std::string>& words,
+                  const std::string& help) {
+    static_assert(std::is_enum_v<Enum>);
     add_words(
-        std::move(name), [&field] { return static_cast<std::size_t>(field); },
-        [&field](std::size_t index) { field = static_cast<Enum>(index); }, std::move(words),
-        std::move(help));
+        name, [&field] { return static_cast<std::size_t>(field); },
+        [&field](std::size_t index) { field = static_cast<Enum>(index); }, words, help);
   }
 
   const std::vector<Option>& options() const { return options_; }

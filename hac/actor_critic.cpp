@@ -51,6 +51,7 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
     : settings_(checked(settings)),
       actor_(make_actor(settings, random), settings.actor_rate, settings),
       critic_(make_critic(settings, random), settings.critic_rate, settings) {
+  settings_.action_scale.resize(settings.action_size, 1);
   const std::size_t size = settings.batch_size;
   batch_ = {.inputs = nn::Floats(size * settings.input_size),
             .actions = nn::Floats(size * settings.action_size),
@@ -156,7 +157,8 @@ void ActorCritic::actor_gradient(Shard& shard, std::span<float> gradient) const 
 
   const float penalty = weight * settings_.action_penalty / settings_.action_size;
   for (std::size_t i = 0; i < z.size(); ++i) {
-    const float tanh_slope = 1 - shard.actions[i] * shard.actions[i];
+    const float scale = settings_.action_scale[i % settings_.action_size];
+    const float tanh_slope = scale * (1 - shard.actions[i] * shard.actions[i]);
     shard.action_gradient[i] = shard.action_gradient[i] * tanh_slope + 2 * penalty * z[i];
     loss += penalty * z[i] * z[i];
   }
@@ -185,8 +187,9 @@ void ActorCritic::judge(const nn::Mlp& critic, std::span<const float> inputs,
   }
   // Row by row, since an action is too short to repay a call to memmove.
   for (std::size_t j = 0; j < action_size; ++j) {
+    const float scale = settings_.action_scale[j];
     for (std::size_t i = 0; i < count; ++i)
-      joined[i * rows + input_size + j] = actions[i * action_size + j];
+      joined[i * rows + input_size + j] = scale * actions[i * action_size + j];
   }
   const auto output = critic.forward(joined, shard.critic_space);
   if (!settings_.bounded_q) {

@@ -31,8 +31,9 @@ class ActorCritic {
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh
     float huber_limit = std::numeric_limits<float>::infinity();  // larger errors pull no harder
-    float optimism = 1;        // the weight of an error where the target is above Q
-    bool twin_critic = false;  // targets as in TD3 (Fujimoto et al. 2018)
+    float optimism = 1;               // the weight of an error where the target is above Q
+    bool twin_critic = false;         // targets as in TD3 (Fujimoto et al. 2018)
+    std::vector<float> action_scale;  // of the critic's input for each action; empty for 1
   };
 
   // Transitions, one a column.

@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include <hindsight/common/error.h>
 #include <hindsight/hac/actor_runner.h>
 #include <hindsight/hac/nn/activations.h>
 
@@ -17,6 +22,9 @@ void ActorRunner::forward(const Space& space, const nn::Mlp& actor,
                  std::span(inputs_).subspan(i * size, size));
   }
   const auto before_tanh = actor.forward(std::span(inputs_).first(batch.size() * size), workspace_);
+  if (std::ranges::any_of(before_tanh, [](float value) { return std::isnan(value); })) {
+    throw DivergenceError("level " + std::to_string(level_) + " diverged: its actor puts out NaN");
+  }
   nn::tanh(before_tanh, std::span(outputs_).first(before_tanh.size()));
 }
 

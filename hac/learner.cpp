@@ -30,7 +30,8 @@ ActorCritic::Settings network_settings(const Plan& plan, int level) {
           .tau = static_cast<float>(settings.tau),
           .action_penalty = static_cast<float>(settings.action_penalty),
           .huber_limit = static_cast<float>(settings.huber_limit),
-          .optimism = static_cast<float>(settings.optimism)};
+          .optimism = static_cast<float>(settings.optimism),
+          .action_scale = settings.scaled_inputs ? Vector() : space.choice_radius};
 }
 
 }  // namespace

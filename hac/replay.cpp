@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include <hindsight/hac/replay.h>
 
@@ -73,6 +74,19 @@ void Replay::add_step(const Record<Vector>& record) {
     level.attempts.pop();
     level.actions.pop();
   }
+}
+
+std::int64_t Replay::segment_begin(int level, std::int64_t step) const {
+  const std::int64_t end = segment_end(level, step);
+  for (std::int64_t low = points_.begin(); low < step;) {
+    const std::int64_t middle = std::midpoint(low, step);
+    if (segment_end(level, middle) == end) {
+      step = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return step;
 }
 
 void Replay::close_segment(int level) {

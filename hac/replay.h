@@ -52,6 +52,9 @@ class Replay {
     return step >= levels_[level].segment_begin ? points_.end() - 1 : step + marks_[step][level];
   }
 
+  // The first step of that segment that is still stored.
+  std::int64_t segment_begin(int level, std::int64_t step) const;
+
   // Above level 0: the finished attempts with their hindsight actions, and the penalised ones.
   const Ring<Stretch>& attempts(int level) const { return levels_[level].attempts; }
   const Ring<float>& hindsight_actions(int level) const { return levels_[level].actions; }

@@ -40,7 +40,9 @@ void Sampler::fill(std::span<const Replay> lanes, ActorCritic::Batch& batch) {
     const auto action = std::span(batch.actions).subspan(i * action_size, action_size);
     const bool tested = draws_penalty(replay);
     const Stretch stretch = tested ? draw_penalty(replay, action) : draw_attempt(replay, action);
-    const auto goal = draw_goal(replay, stretch);
+    const auto goal = tested && !plan_->settings.relabel_penalties
+                          ? replay.goal(level_, stretch.first)
+                          : draw_goal(replay, stretch);
     const auto next_state = replay.next_state(stretch.last);
     const Outcome worth = tested ? penalty(valuation)
                                  : outcome(valuation, space.reached(level_, next_state, goal),
@@ -112,8 +114,15 @@ std::span<const float> Sampler::draw_goal(const Replay& replay, Stretch stretch)
     const std::int64_t step = other ? replay.draw_step(random_) : stretch.first;
     if (replay.has_goal(level_, step)) return replay.goal(level_, step);
   }
-  const std::int64_t later = replay.segment_end(level_, stretch.last) - stretch.last;
-  const std::int64_t step = stretch.last + random_.below(static_cast<int>(later) + 1);
+  const std::int64_t end = replay.segment_end(level_, stretch.last);
+  std::int64_t step = end;
+  if (settings.future_goals) {
+    step = stretch.last + random_.below(static_cast<int>(end - stretch.last) + 1);
+  } else if (!random_.chance(1.0 / 3)) {
+    // The authors' code takes the end of the last attempt, and of two from anywhere in the segment.
+    step -= random_.below(static_cast<int>(end - replay.segment_begin(level_, stretch.first)) + 1);
+    if (level_ > 0) step = replay.segment_end(level_ - 1, step);
+  }
   plan_->space.levels[level_].goal.achieved(replay.next_state(step), goal_);
   return goal_;
 }

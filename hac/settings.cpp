@@ -21,6 +21,8 @@ Settings Settings::of(Preset preset) {
           .updates_per_episode = 40,
           .hindsight_share = 0.75,
           .other_goal_share = 0,
+          .future_goals = false,
+          .relabel_penalties = false,
           .window_share = 0,
           .penalty_weight = 0.25,
           .scaled_inputs = false,
@@ -63,6 +65,11 @@ void Settings::declare(OptionTable& table) {
   table.add(
       "other_goal_share", other_goal_share, share,
       "Share of the top level's transitions that are replayed with another episode's own goal");
+  table.add("future_goals", future_goals,
+            "Draw hindsight goals from later steps only; else from the whole segment, and a third "
+            "from its end");
+  table.add("relabel_penalties", relabel_penalties,
+            "Replay penalties with hindsight goals too, and not only with their own");
   table.add("window_share", window_share, share,
             "Share of hindsight actions cut from any stretch of steps, not only whole attempts");
   table.add("penalty_weight", penalty_weight, Range::closed(0, 100),

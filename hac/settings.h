@@ -32,6 +32,8 @@ struct Settings {
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
   double other_goal_share = 0.3;
+  bool future_goals = true;
+  bool relabel_penalties = true;
   double window_share = 0.75;
   double penalty_weight = 0.25;
 
