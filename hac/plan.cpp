@@ -13,7 +13,9 @@ namespace {
 constexpr int kPaperHorizon = 10;
 // Level 0 needs time to get a body moving. The levels above need only a few attempts each, and
 // one that cannot succeed then wastes few steps.
-constexpr int kHorizon = 15;
+constexpr int kLongestHorizon = 15;
+constexpr int kShortestHorizon = 3;
+constexpr int kFewestSegments = 16;  // of level 0, in an episode
 constexpr int kMiddleHorizon = 4;
 
 // Level 0 is asked for this share of what top speed would cover, and each level above for this
@@ -50,7 +52,9 @@ Hierarchy plan_hierarchy(const Task& task, const Options& options, const Setting
   const int levels = options.levels;
   const bool paper = options.preset == Preset::kPaper;
   const int paper_horizon = levels == 2 ? task.paper.horizon_at_two_levels : kPaperHorizon;
-  const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : kHorizon;
+  const int fast_horizon =
+      std::clamp(task.step_limit / kFewestSegments, kShortestHorizon, kLongestHorizon);
+  const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : fast_horizon;
 
   Hierarchy hierarchy{.levels = levels, .horizon = options.horizon.value_or(usual)};
   hierarchy.middle_horizon = settings.middle_horizon.value_or(
