@@ -20,3 +20,9 @@ add_subdirectory(hierq)
 add_subdirectory(hac)
 
 add_subdirectory(app)
+
+# Only gives scripts/lint the examples' commands; scripts/test-install builds and runs them.
+file(GLOB example_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/cpp/*.cpp)
+add_library(example_objects OBJECT EXCLUDE_FROM_ALL ${example_sources})
+hindsight_configure(example_objects)
+target_link_libraries(example_objects PRIVATE hindsight::app)
