@@ -58,15 +58,9 @@ class OptionTable {
 
   // `words` name the enumerators 0, 1, ...
   template <class Enum>
-<<<<<<< Updated upstream
   void add_choice(const std::string& name, Enum& field, const std::vector<std::string>& words,
                   const std::string& help) {
     static_assert(std::is_enum_v<Enum>);
-=======
-  requires std::is_enum_v<Enum>
-  void add_choice(const std::string& name, Enum& field, const std::vector<std::string>& words,
-                  const std::string& help) {
->>>>>>> Stashed changes
     add_words(
         name, [&field] { return static_cast<std::size_t>(field); },
         [&field](std::size_t index) { field = static_cast<Enum>(index); }, words, help);
