@@ -13,8 +13,8 @@ nanobind_add_module(hindsight_python NB_SUPPRESS_WARNINGS
 hindsight_configure(hindsight_python)
 set_target_properties(hindsight_python PROPERTIES OUTPUT_NAME _core)
 target_compile_definitions(hindsight_python PRIVATE HINDSIGHT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hindsight_python PRIVATE hindsight::app)
-# Hidden symbols cannot clash with another extension's, and unused code is dropped.
+target_link_libraries(hindsight_python PRIVATE hindsight::app fmt::fmt)
+# The libraries' symbols stay private, so that they cannot clash with another extension's.
 target_link_options(hindsight_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 
 install(TARGETS hindsight_python LIBRARY DESTINATION hindsight COMPONENT python EXCLUDE_FROM_ALL)

@@ -14,7 +14,7 @@ agent = hindsight.HAC(
 summary = agent.train(max_steps=100_000, target_success=0.9)
 
 policy = agent.policy()
-observation, _ = env.reset(seed=1)
+observation, _ = env.reset(seed=3)  # hanging low
 for step in range(200):
     observation, *_ = env.step(policy.act(observation, [0, 0]))
     if observation[0] > 0.98:

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -51,10 +52,15 @@ std::vector<Interval> read_intervals(nb::handle values) {
   return intervals;
 }
 
-nb::object describe(float figure) { return std::isnan(figure) ? nb::none() : nb::cast(figure); }
+// By way of its shortest decimal, so that 0.05 does not come back as 0.05000000074505806.
+nb::object describe(float figure) {
+  if (std::isnan(figure)) return nb::none();
+  return nb::float_(nb::str(fmt::to_string(figure).c_str()));
+}
 
 nb::object describe(const Interval& interval) {
-  return interval.known() ? nb::cast(std::pair(interval.low, interval.high)) : nb::none();
+  return interval.known() ? nb::cast(std::pair(describe(interval.low), describe(interval.high)))
+                          : nb::none();
 }
 
 nb::object describe(const Coordinate& coordinate) {

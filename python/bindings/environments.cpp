@@ -20,6 +20,8 @@ namespace {
 // between validations, they cost no more than training does in a slow environment.
 constexpr int kEpisodesBetweenValidations = 5;
 constexpr int kFewestStepsBetweenValidations = 1000;
+// Of many validations with fewer, one passes by luck while the policy is well short of the target.
+constexpr int kValidationEpisodes = 300;
 
 void check(const hac::Task& task, const Vector& state) {
   hac::check_point("environment's state", state, task.state_size);
@@ -94,6 +96,7 @@ std::unique_ptr<Bridge> make_bridge(nb::handle adapter, nb::handle description, 
   bridge->step = adapter.attr("step");
   task.name = nb::cast<std::string>(description.attr("name"));
   task.repeatable = false;
+  task.validation_episodes = kValidationEpisodes;
   task.validation_interval =
       std::max<std::int64_t>({task.validation_interval, kFewestStepsBetweenValidations,
                               kEpisodesBetweenValidations * task.step_limit});

@@ -44,6 +44,13 @@ void bind_errors(nb::module_& module) {
   nb::register_exception_translator(&translate, input_error.ptr());
 }
 
+// MuJoCo's library is loaded from its package, if and when a robot task asks for it.
+void find_mujoco() {
+  const nb::object spec = nb::module_::import_("importlib.util").attr("find_spec")("mujoco");
+  if (spec.is_none() || spec.attr("origin").is_none()) return;
+  hac::look_for_mujoco_in(nb::cast<std::filesystem::path>(spec.attr("origin")).parent_path());
+}
+
 int command_line(const std::vector<std::filesystem::path>& arguments) {
   return app::run_command_line({arguments.begin(), arguments.end()});
 }
@@ -84,12 +91,12 @@ NB_MODULE(_core, module) {
   module.attr("MAX_STEP_LIMIT") = kMaxStepLimit;
   module.def("available_cores", &available_cores);
   module.def("command_line", &command_line, WithoutGil());
-  module.def("look_for_mujoco_in", &hac::look_for_mujoco_in);
   module.def("task_names", &task_names);
   module.def("write_atomically", [](const std::filesystem::path& path, std::string_view text) {
     write_atomically(path, text);
   });
 
+  find_mujoco();
   bind_errors(module);
   bind_environments(module);
   bind_policies(module);

@@ -3,9 +3,7 @@
 Importing it registers the built-in tasks with Gymnasium, as hindsight/PointMaze-v0 and so on.
 """
 
-import importlib.util
-
-from hindsight import _core, envs
+from hindsight import envs
 from hindsight._core import DivergenceError, InputError, __version__
 from hindsight.agents import HAC, Agent, HierQ, load_agent
 from hindsight.callbacks import Callback, TensorBoard
@@ -41,7 +39,3 @@ __all__ = [
 ]
 
 envs.register()
-
-# MuJoCo's library is loaded from its package, if and when a robot task asks for it.
-if (_mujoco := importlib.util.find_spec("mujoco")) and _mujoco.submodule_search_locations:
-    _core.look_for_mujoco_in(_mujoco.submodule_search_locations[0])

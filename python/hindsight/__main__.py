@@ -1,13 +1,8 @@
-"""The `hindsight` command."""
+"""`python -m hindsight` is the `hindsight` command."""
 
 import sys
 
 from hindsight import _core
 
-
-def main() -> int:
-    return _core.command_line(sys.argv[1:])
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(_core.command_line(sys.argv[1:]))

@@ -91,6 +91,8 @@ class Agent:
             callbacks: Told of each validation.
             out: A run's folder, saved to as training goes on and when it ends.
         """
+        if not all(isinstance(callback, Callback) for callback in callbacks):
+            raise InputError("each of callbacks must be an instance of hindsight.Callback")
         budget = {
             "max_steps": max_steps,
             "max_seconds": max_seconds,
@@ -172,7 +174,7 @@ class HAC(Agent):
     plain Box environment needs `goal`, `projection` and `tolerance`.
 
     Args:
-        env: A task's name, a Gymnasium environment, or a function that makes one.
+        env: A task's name, a Gymnasium environment or its id, or a function that makes one.
         goal: The values to reach, or a function that draws them from a NumPy generator.
         projection: Where the flattened observation holds each of the goal's numbers.
         tolerance: A radius around the goal, or a half-width for each of its numbers.
@@ -217,10 +219,10 @@ class HAC(Agent):
             success_key,
         )
         options = {"learner": "hac"} | options
-        if isinstance(env, str | os.PathLike):
+        if (name := spaces.built_in(env)) is not None:
             # The task takes those that are options of its own, and refuses the others.
             named = vars(given) | {"success_key": None if success_key == "auto" else success_key}
-            self._start(_core.Run(os.fspath(env), _agent_options(named | options)), None, verbose)
+            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
         task, note = derive.continuous_task(env, given)
@@ -231,7 +233,7 @@ class HierQ(Agent):
     """Hierarchical Q-learning with tables, for Discrete observations and actions.
 
     Args:
-        env: A task's name, a Gymnasium environment, or a function that makes one.
+        env: A task's name, a Gymnasium environment or its id, or a function that makes one.
         goal: The state to reach, or a function that draws one from a NumPy generator.
         step_limit: The most steps in an episode.
         verbose: Show what was derived, and progress, on standard error.
@@ -248,9 +250,9 @@ class HierQ(Agent):
         **options: Any,
     ) -> None:
         options = {"learner": "hierq"} | options
-        if isinstance(env, str):
+        if (name := spaces.built_in(env)) is not None:
             named = {"goal": goal, "step_limit": step_limit}
-            self._start(_core.Run(env, _agent_options(named | options)), None, verbose)
+            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
         task = derive.discrete_task(env, goal, step_limit)
@@ -276,9 +278,10 @@ def load_agent(
         verbose: Show what was derived, and progress, on standard error.
     """
     file = Path(folder, _TASK_FILE)
+    name = spaces.built_in(env)
     task = bridge = None
     if file.exists():
-        if env is None or isinstance(env, str):
+        if env is None or name is not None:
             raise InputError(f"{folder} was trained on an outside environment; pass that as env")
         env = spaces.instance(env)
         try:
@@ -288,10 +291,10 @@ def load_agent(
             raise
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{file} is damaged: {error}") from error
-    elif env is not None and not isinstance(env, str) and Path(folder, _core.CONFIG_FILE).exists():
+    elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
         raise InputError(f"{folder} holds a run on a built-in task; leave out env")
     run = _core.Run.open(folder, as_text({"threads": threads}), bridge)
-    if isinstance(env, str) and env != (stored := run.options()["task"]):
+    if name in _core.task_names() and name != (stored := run.options()["task"]):
         raise InputError(f"{folder} holds a run on {stored}, not on {env}")
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)

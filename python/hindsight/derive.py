@@ -89,7 +89,7 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, str]:
         strict=strict and key is not None,
     )
     _check_goals(probe, task)
-    return task, f"checked in {len(probe.samples)} steps{source}"
+    return task, f"checked in {probe.steps} steps{source}"
 
 
 def discrete_task(env: Env, goal: int | GoalSampler | None, step_limit: int | None) -> DiscreteTask:
@@ -164,7 +164,7 @@ def _step_limit(probe: Probe, given: Overrides) -> int:
     if limit := spaces.declared_step_limit(probe.env):
         return _checked_limit(limit)
     # The environment may count steps itself.
-    while len(probe.samples) < _LONGEST_UNDECLARED_EPISODE:
+    while probe.steps < _LONGEST_UNDECLARED_EPISODE:
         if limit := probe.walk(_LONGEST_UNDECLARED_EPISODE):
             return limit
     return _LONGEST_UNDECLARED_EPISODE
@@ -243,6 +243,4 @@ def _check_goals(probe: Probe, task: ContinuousTask) -> None:
         raise InputError(
             "the environment's flag cannot tell of drawn goals; leave out success_key="
         )
-    check_flag(
-        probe, task.success_key, task.projection, task.region, pair, may_be_tighter=task.strict
-    )
+    check_flag(probe, task.success_key, task, pair)

@@ -1,7 +1,6 @@
 """A few steps in an environment before training, to learn how it tells success."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ class Probe:
     def __init__(self, env: Env, action_bounds: Sequence[Interval]) -> None:
         self.env = env
         self.samples: list[Sample] = []
+        self.steps = 0
         self.random = np.random.default_rng(0)
         self._actions = spaces.box(env.action_space, "action")
         self._low, self._high = np.transpose(action_bounds)
@@ -60,17 +60,26 @@ class Probe:
                 return step if truncated else None
         return None
 
-    def place_goal(self, gap: Array) -> Sample | None:
-        """One step that ends `gap` away from the goal, or None if the goal cannot be placed.
+    def goal_placer(self, key: str) -> Callable[[Array], bool] | None:
+        """A function that takes one step which ends at a given gap from the goal, and gives the
+        flag `key`. None if the goal cannot be placed.
 
-        Gymnasium-Robotics' environments, and most others, keep the goal in an attribute. It is
-        put back after the step.
+        Gymnasium-Robotics' environments, and many others, keep the goal in an attribute. It is
+        put back after each step.
         """
-        return self._resting and self._idle_step(self._resting.achieved - gap)
+        resting = self._idle_step(None) if self.samples[0].desired.size else None
+        if resting is None:
+            return None
 
-    @cached_property
-    def _resting(self) -> Sample | None:
-        return self._idle_step(None)
+        def flag_at(gap: Array) -> bool:
+            sample = self._idle_step(resting.achieved - gap)
+            return sample is not None and bool(sample.info.get(key))
+
+        seen = len(self.samples)
+        if flag_at(np.zeros_like(resting.achieved)):
+            return flag_at
+        del self.samples[seen:]  # the attribute may be a mere copy, so that step proves nothing
+        return None
 
     def _idle_step(self, goal: Array | None) -> Sample | None:
         desired = self._reset(0).desired
@@ -113,6 +122,7 @@ class Probe:
                 f"step() returns {len(result)} values; Gymnasium's returns observation, reward, "
                 "terminated, truncated and info"
             )
+        self.steps += 1
         observation, _, terminated, truncated, info = result
         self.samples.append(self._read(observation, info))
         return bool(terminated), bool(truncated)

@@ -1,6 +1,7 @@
 """Reads an environment's spaces and limits, and refuses those that a learner cannot take."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
@@ -19,7 +20,16 @@ GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
 _LARGEST_BOUND = 1e30
 
 
-def instance(env: Env | Callable[[], Env]) -> Env:
+def built_in(env: object) -> str | None:
+    """The name of a built-in task, or the path of a task's file; None for an environment."""
+    if isinstance(env, str | os.PathLike) and env not in gymnasium.registry:
+        return os.fspath(env)
+    return None
+
+
+def instance(env: object) -> Env:
+    if isinstance(env, str):
+        return gymnasium.make(env)
     made: object = env() if callable(env) and not isinstance(env, gymnasium.Env) else env
     if isinstance(made, gymnasium.vector.VectorEnv):
         raise InputError("this is a vector environment; pass a single one, from gymnasium.make")

@@ -9,7 +9,7 @@ import numpy as np
 from hindsight._core import InputError
 from hindsight.probe import Probe, Sample
 from hindsight.spaces import Array
-from hindsight.tasks import Coordinate, Region, goal_test
+from hindsight.tasks import ContinuousTask, Region, goal_test
 
 # Whether an achieved goal at this gap from the desired one is a success.
 Oracle = Callable[[Array], bool]
@@ -18,7 +18,10 @@ _SMALLEST, _LARGEST = 1e-6, 1e6
 _PRECISION = 1e-4
 # Tests agree if they differ only within this share of the tolerance.
 _MARGIN = 0.03
-_MOST_RANDOM_STEPS = 5000
+# Random steps, where the goal cannot be placed.
+_MOST_STEPS_TO_DERIVE = 5000
+_MOST_STEPS_TO_CHECK = 1000
+_LONGEST_WALK = 200
 
 
 class Shape(NamedTuple):
@@ -51,40 +54,42 @@ def derive_shape(probe: Probe, key: str | None, step_limit: int) -> tuple[Shape,
             "tolerance=, or success_key= if its flag has another name"
         )
 
-    def flag_at(gap: Array) -> bool:
-        sample = probe.place_goal(gap)
-        return sample is not None and bool(sample.info.get(key))
-
-    shape = _search(flag_at, size, probe.random)
+    placer = probe.goal_placer(key)
+    shape = _search(placer, size, probe.random) if placer else None
     while not shape and not (shape := _fit(probe.samples, key)):
-        if len(probe.samples) >= _MOST_RANDOM_STEPS:
+        if probe.steps >= _MOST_STEPS_TO_DERIVE:
             raise InputError(
-                f'the goal test cannot be derived: in {len(probe.samples)} steps, info["{key}"] '
+                f'the goal test cannot be derived: in {probe.steps} steps, info["{key}"] '
                 "did not mark out a ball or box around the goal. Give tolerance="
             )
-        probe.walk(min(step_limit, 200))
+        probe.walk(min(step_limit, _LONGEST_WALK))
     return shape, f'info["{key}"]'
 
 
 def check_flag(
     probe: Probe,
     key: str,
-    projection: Sequence[Coordinate],
-    region: Region,
+    task: ContinuousTask,
     pair: Callable[[Sample], tuple[Array, Array]],
-    *,
-    may_be_tighter: bool,
 ) -> None:
     """Refuses a goal test that disagrees with the flag. `pair` gives achieved and desired goal."""
+    projection, region = task.projection, task.region
     shape = Shape([each.tolerance or 0 for each in projection], region)
-    if probe.samples[0].desired.size:
-        for gap, _ in shape.rim(probe.random):
-            probe.place_goal(gap)
     inner, outer = (goal_test(projection, region, 1 + sign * _MARGIN) for sign in (-1, 1))
+    if placer := probe.goal_placer(key):
+        for gap, _ in shape.rim(probe.random):
+            placer(gap)
+    else:
+        while probe.steps < _MOST_STEPS_TO_CHECK and not any(
+            inner.reached(*pair(sample)) for sample in probe.samples
+        ):
+            probe.walk(min(task.step_limit, _LONGEST_WALK))
     for sample in probe.samples:
+        if key not in sample.info:
+            continue  # some environments give it only at an episode's end
         achieved, desired = pair(sample)
         flag = bool(sample.info.get(key))
-        if flag and (may_be_tighter or outer.reached(achieved, desired)):
+        if flag and (task.strict or outer.reached(achieved, desired)):
             continue
         if not flag and not inner.reached(achieved, desired):
             continue
@@ -149,6 +154,7 @@ def _search(reached: Oracle, size: int, random: np.random.Generator) -> Shape | 
 
 def _fit(samples: Sequence[Sample], key: str) -> Shape | None:
     """A region that parts the successes seen from the failures, once they leave little doubt."""
+    samples = [sample for sample in samples if key in sample.info]
     gaps = np.array([sample.achieved - sample.desired for sample in samples])
     flags = np.array([bool(sample.info.get(key)) for sample in samples])
     if min(flags.sum(), (~flags).sum()) < 20:

@@ -20,11 +20,17 @@ def policies(folder):
 
 
 def test_threads_processes_and_the_command_line_agree(tmp_path):
-    given = {"levels": [1, 2], "vary": {"slip": [0, 0.1]}, "seeds": 2, "max_steps": 3000}
+    given = {"levels": [1, 2], "vary": {"epsilon": [0.1, 0.5]}, "seeds": 2, "max_steps": 3000}
     rows = hindsight.compare("four-rooms", out=tmp_path / "threads", **given)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         others = hindsight.compare("four-rooms", out=tmp_path / "processes", executor=pool, **given)
-    arguments = ["four-rooms", "--levels=1,2", "--vary=slip=0,0.1", "--seeds=2", "--max-steps=3000"]
+    arguments = [
+        "four-rooms",
+        "--levels=1,2",
+        "--vary=epsilon=0.1,0.5",
+        "--seeds=2",
+        "--max-steps=3000",
+    ]
     command = [sys.executable, "-m", "hindsight", "compare", *arguments]
     subprocess.run([*command, "--out", tmp_path / "command"], check=True)
 
@@ -32,7 +38,7 @@ def test_threads_processes_and_the_command_line_agree(tmp_path):
     assert len(expected) == 8
     assert policies(tmp_path / "threads") == policies(tmp_path / "processes") == expected
     assert [(row.options, row.steps) for row in rows] == [(r.options, r.steps) for r in others]
-    assert rows[0].options == {"levels": "1", "slip": "0"}
+    assert rows[0].options == {"levels": "1", "epsilon": "0.1"}
     assert all(row.solved + len(row.failed_seeds) == row.seeds == 2 for row in rows)
     assert (tmp_path / "threads" / "summary.csv").exists()
 

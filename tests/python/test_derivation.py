@@ -31,7 +31,7 @@ def indices(agent):
 )
 def test_stock_environments_need_no_arguments(name, tolerance, places, flag, step_limit, capsys):
     agent = HAC(gymnasium.make(name))
-    assert tolerances(agent) == pytest.approx([tolerance] * len(places))
+    assert tolerances(agent) == [tolerance] * len(places)
     assert indices(agent) == places
     assert (agent.task.region, agent.task.success_key) == ("ball", flag)
     assert agent.task.step_limit == step_limit
@@ -69,6 +69,20 @@ def test_dense_goal_that_cannot_be_placed_is_found_by_watching():
             return result
 
     assert tolerances(HAC(Private(0.3, dense=True))) == pytest.approx([0.3, 0.3], rel=0.03)
+
+
+def test_a_mere_copy_of_the_goal_is_not_taken_for_a_wrong_flag():
+    agent = HAC("hindsight/MountainCar-v0")
+    assert (tolerances(agent), agent.task.region) == ([0.075, 0.035], "box")
+
+
+def test_a_flag_that_comes_only_at_the_end_is_accepted():
+    class Late(Reacher):
+        def step(self, action):
+            *result, truncated, info = super().step(action)
+            return *result, truncated, info if truncated else {}
+
+    assert HAC(Late()).task.success_key == "is_success"
 
 
 def test_probing_puts_a_fixed_goal_back():
@@ -134,6 +148,10 @@ def with_space(env, **entries):
     return env
 
 
+def never_succeeding(self, action):
+    return *Reacher.step(self, action)[:4], {"is_success": False}
+
+
 def drifting(self):
     return Reacher.observe(self) | {"desired_goal": self.target + 0.01 * self.steps}
 
@@ -149,6 +167,7 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
         (Reacher(norm=1, dense=True), {}, "did not mark out a ball or box.*Give tolerance="),
         (Reacher(), {"tolerance": 0.3}, r'disagrees with info\["is_success"\], which is False'),
         (changed(compute_reward=lambda s, a, d, i: max(abs(a - d)) < 0.05), {}, "which is True"),
+        (changed(step=never_succeeding), {}, "which is False"),
         (observing(observation=np.zeros(3)), {}, "observation has 3 numbers; expected 2"),
         (observing(achieved_goal=[0, np.nan]), {}, "achieved_goal has nan at index 1"),
         (changed(observe=drifting), {}, "desired_goal changes from step to step"),
