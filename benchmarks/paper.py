@@ -24,7 +24,7 @@ class Task:
     steps: int  # the budget of every arm
     seeds: int
     target: float = TARGET
-    hiro_offsets: float = 1  # the best of 0.25, 0.5 and 1 with a dense reward; not tried on ants
+    hiro: str = ""  # where other settings than its defaults did better in trials
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,14 @@ GRID = Task("four-rooms", "four-rooms", 100_000, 50, 0.99)
 PAPER_GRID = Task("four-rooms-paper", "four-rooms --preset paper", 100_000, 50, 0.99)
 MAZE = Task("point-maze", "point-maze --map medium", 150_000, 10)
 U_MAZE = Task("point-maze-u", "point-maze --map u", 60_000, 10)
-PENDULUM = Task("pendulum", "pendulum", 100_000, 10)
-UR5 = Task("ur5-reacher", "ur5-reacher", 100_000, 10, hiro_offsets=0.25)
+PENDULUM = Task("pendulum", "pendulum", 100_000, 10, hiro="--set hidden_depth=3")
+UR5 = Task(
+    "ur5-reacher",
+    "ur5-reacher",
+    100_000,
+    10,
+    hiro="--set updates_per_step=0.05 --set lower_updates=4",
+)
 PAPER_UR5 = Task(
     "ur5-reacher-paper", "ur5-reacher --preset paper --set validation_interval=10000", 300_000, 10
 )
@@ -80,7 +86,7 @@ def compare(out: Path, task: Task, arm: Arm, seeds: int, more: list[str]) -> Non
     support.note(f"\n{task.name}, {arm.name}")
     arguments = f"{task.arguments} {arm.arguments} --seed {FIRST_SEED} --seeds {seeds}"
     if "hiro" in arm.arguments:
-        arguments += f" --set offset_range={task.hiro_offsets}"
+        arguments += f" {task.hiro}"
     budget = f"--max-steps {task.steps} --target-success {task.target}"
     support.run(
         support.BUILD / "hindsight",

@@ -17,17 +17,17 @@ struct Settings {
   int place_cells = 160;
 
   int hidden_width = 64;
-  int hidden_depth = 3;
+  int hidden_depth = 2;
   int batch_size = 128;
-  double actor_rate = 1e-3;
-  double critic_rate = 1e-3;
+  double actor_rate = 3e-3;
+  double critic_rate = 3e-3;
   double gamma = 0.95;
-  double tau = 0.05;
+  double tau = 0.1;
   double action_penalty = 0.01;
   double actor_averaging = 0.05;
 
-  double updates_per_step = 0.05;
-  double lower_updates = 4;
+  double updates_per_step = 0.1;
+  double lower_updates = 2.5;
   int replay_steps = 1 << 18;
 
   double action_noise = 0.2;
