@@ -54,7 +54,9 @@ ANT_ROOMS = Task("ant-four-rooms", "ant-four-rooms", 400_000, 3)
 
 LEVELS = [Arm(f"{n} level{'s' * (n > 1)}", f"--levels {n}") for n in (1, 2, 3, 4)]
 ONE, TWO, THREE, _ = LEVELS
-HIRO = [Arm(f"HIRO {r}", f"--set learner=hiro --set reward={r}") for r in ("sparse", "dense")]
+HIRO = [
+    Arm(f"HIRO {r}", f"--levels 2 --set learner=hiro --set reward={r}") for r in ("sparse", "dense")
+]
 TESTING = [
     Arm("no subgoal tests", "--set test_rate=0"),
     Arm("every miss penalised", "--set penalize_noisy_misses=true"),
