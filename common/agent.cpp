@@ -171,6 +171,9 @@ void Agent::serialize(const Archive& archive) {
   archive.value("train_seconds", train_seconds_);
   archive.value("eval_seconds", eval_seconds_);
   engine().serialize(archive);
+  if (last_scheduled_validation_ < 0 || last_scheduled_validation_ > engine().counters().steps) {
+    archive.refuse("its counters are out of range");
+  }
 }
 
 }  // namespace hindsight

@@ -2,6 +2,7 @@
 #include <bit>
 #include <deque>
 #include <map>
+#include <tuple>
 
 #define XXH_INLINE_ALL
 #include <boost/interprocess/file_mapping.hpp>
@@ -80,12 +81,13 @@ struct Archive::Contents {
     rest = rest.subspan(sizeof length);
     if (length > kMaxHeaderBytes) refuse("it is damaged, or not a safetensors file");
     if (length > rest.size()) refuse("it is cut short");
-    const auto shallow = [this](int depth, Json::parse_event_t, Json&) {
+    const std::string_view text(reinterpret_cast<const char*>(rest.data()), length);
+    // A first pass only bounds the depth: keeping objects under a callback takes quadratic time.
+    std::ignore = Json::parse(text, [this](int depth, Json::parse_event_t, Json&) {
       if (depth > kMaxHeaderDepth) refuse("its header is damaged");
-      return true;
-    };
-    const Json header =
-        Json::parse(std::string_view(reinterpret_cast<const char*>(rest.data()), length), shallow);
+      return false;
+    });
+    const Json header = Json::parse(text);
     const Bytes data = rest.subspan(length);
 
     if (header.contains(kMetadata)) header.at(kMetadata).get_to(metadata);

@@ -83,8 +83,8 @@ class GoalStack {
     frames_.back().attempts = 0;  // the top level starts a new segment
   }
 
-  // Between ticks, in mid-episode. `state` gives the points their sizes.
-  void serialize(const Archive& archive, const Space& space, const Point& state) {
+  // Between ticks, `steps` into an episode. `state` gives the points their sizes.
+  void serialize(const Archive& archive, const Space& space, const Point& state, int steps) {
     archive.value("deciding", deciding_);
     if (deciding_ < 0 || deciding_ > hierarchy_.top()) archive.refuse("no such level");
     for (int level = 0; level < hierarchy_.levels; ++level) {
@@ -98,6 +98,11 @@ class GoalStack {
       group.array("start", elements(frame.start));
       group.value("attempts", frame.attempts);
       group.value("steps", frame.steps);
+      const int most_attempts = hierarchy_.attempts(level) - (level >= deciding_ ? 1 : 0);
+      if (frame.attempts < 0 || frame.attempts > most_attempts || frame.steps < 0 ||
+          frame.steps > steps) {
+        archive.refuse("its goal stack does not fit its episode");
+      }
       int under_test = frame.under_test;
       group.value("under_test", under_test);
       frame.under_test = under_test != 0;

@@ -6,8 +6,6 @@
 namespace hindsight {
 namespace {
 
-// Whole numbers up to here pass through a double unchanged.
-constexpr double kMaxCount = 1e15;
 constexpr int kLanesForCostlySteps = 4;
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Lane {
   Point goal{};
   int steps = 0;                       // of this episode
   Ending ending = Ending::kTimeLimit;  // of the last step; a new lane has no episode
+  bool moved = false;                  // in this tick
 
   bool running() const { return ending == Ending::kNone; }
 
@@ -70,7 +71,7 @@ class Rollout {
     step();
     for (int index = 0; index < size(); ++index) {
       Lane<Space>& lane = lanes_[index];
-      if (lane.stack.deciding_level() >= 0 || lane.steps == 0) continue;  // it did not move
+      if (!lane.moved) continue;
       if (lane.ending == Ending::kUnstable) {
         lane.stack.begin(lane.goal, training_);  // drops the open attempts
       } else {
@@ -102,7 +103,8 @@ class Rollout {
   void step() {
     const auto step_lane = [this](int index) {
       Lane<Space>& lane = lanes_[index];
-      if (!lane.running()) return;
+      lane.moved = lane.running();
+      if (!lane.moved) return;
       lane.ending = lane.environment->step(lane.stack.action(), lane.state);
       if (++lane.steps == step_limit_ && lane.running()) lane.ending = Ending::kTimeLimit;
     };

@@ -21,6 +21,8 @@ concept Learner = Chooser<L> &&
              LevelProgress& progress, const Vector& vector, const Archive& archive,
              const std::filesystem::path& path) {
   { learner.valuation(index) } -> std::convertible_to<Valuation>;
+  // Whether an action from a checkpoint is fit to hand to the environment.
+  { learner.is_action(record.proposed) } -> std::same_as<bool>;
   // Each finished attempt of a lane, lowest level first.
   learner.record(index, record);
   // After a lane's last records. An unstable episode ends without closing its segments.
@@ -64,7 +66,7 @@ class Session final : public Agent::Engine {
           Arguments&&... arguments)
       : seed_(options.seed),
         repeatable_(task.repeatable),
-        slots_ahead_(std::min(task.step_limit, kMostSlotsAhead)),
+        step_limit_(task.step_limit),
         workers_(*options.threads),
         learner_(workers_, std::forward<Arguments>(arguments)...),
         rollout_(task, learner_.hierarchy(), *options.lanes, workers_),
@@ -120,6 +122,10 @@ class Session final : public Agent::Engine {
   void serialize(const Archive& archive) override {
     archive.value("counters", counters_);
     archive.value("episodes_begun", episodes_begun_);
+    for (const std::int64_t count :
+         {counters_.steps, counters_.episodes, counters_.unstable_episodes, episodes_begun_}) {
+      if (count < 0 || count > kMaxCount) archive.refuse("its counters are out of range");
+    }
     archive.array("tallies", std::span(tallies_));
     learner_.serialize(archive.group("learner"));
     for (int lane = 0; lane < rollout_.size(); ++lane) {
@@ -155,7 +161,7 @@ class Session final : public Agent::Engine {
     if (record.level == 0) {
       Trail<Point>& trail = episodes_[lane].trail;
       trail.add(record.proposed, record.next_state);
-      trail.reserve(slots_ahead_);
+      trail.reserve(std::min(step_limit_, kMostSlotsAhead));
       if constexpr (WindowLearner<L>) feed_windows(trail, record);
     } else if (record.result != Result::kInterrupted) {
       Tally& tally = tallies_[record.level];
@@ -210,11 +216,12 @@ class Session final : public Agent::Engine {
     if (state != to_vector(lane.state)) {
       archive.refuse("its episode plays out differently now; the task has changed");
     }
-    lane.stack.serialize(archive.group("stack"), learner_.space(), lane.state);
+    lane.stack.serialize(archive.group("stack"), learner_.space(), lane.state, steps);
   }
 
   template <class Element>
   void replay(const Archive& archive, int index, int steps, std::span<Element> actions) {
+    if (steps >= step_limit_) archive.refuse("its episode is past the task's step limit");
     if (actions.empty() || actions.size() % steps != 0) archive.refuse("actions are missing");
     const std::size_t size = actions.size() / steps;
     Lane<Space>& lane = rollout_[index];
@@ -223,6 +230,7 @@ class Session final : public Agent::Engine {
     if constexpr (std::is_same_v<Point, Vector>) action.resize(size);
     for (; lane.steps < steps; ++lane.steps) {
       std::copy_n(&actions[lane.steps * size], elements(action).size(), elements(action).begin());
+      if (!learner_.is_action(action)) archive.refuse("its actions do not fit the task");
       lane.environment->step(action, lane.state);
       episodes_[index].trail.add(action, lane.state);
     }
@@ -230,7 +238,7 @@ class Session final : public Agent::Engine {
 
   std::uint64_t seed_;
   bool repeatable_;
-  int slots_ahead_;
+  int step_limit_;
   Workers workers_;
   L learner_;
   Rollout<Space> rollout_;

@@ -31,6 +31,7 @@ class Learner {
   Valuation valuation(int level) const { return plan_.space.levels[level].valuation; }
 
   void act(int level, std::span<const Decision<Vector>> decisions);
+  bool is_action(const Vector& action) const { return space().is_action(action); }
   void record(int lane, const Record<Vector>& record);
   void end_episode(int lane, const Trail<Vector>& trail, Ending ending);
   void learn();

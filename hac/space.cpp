@@ -1,9 +1,15 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include <hindsight/hac/space.h>
 
 namespace hindsight::hac {
+
+bool Space::is_action(std::span<const float> action) const {
+  return std::ssize(action) == action_size() &&
+         std::ranges::all_of(action, [](float value) { return std::isfinite(value); });
+}
 
 void Space::encode(int level, std::span<const float> state, std::span<const float> goal,
                    std::span<float> input) const {

@@ -44,6 +44,9 @@ struct Space {
   int goal_size() const { return levels.back().goal.size(); }
   int action_size() const { return levels.front().choice_size(); }
 
+  // Of the right size, and finite.
+  bool is_action(std::span<const float> action) const;
+
   bool reached(int level, std::span<const float> state, std::span<const float> goal) const {
     return levels[level].goal.reached(state, goal);
   }

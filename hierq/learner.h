@@ -32,6 +32,8 @@ class Learner {
 
   void act(int level, std::span<const Decision<int>> decisions);
 
+  bool is_action(int action) const { return action >= 0 && action < experience_.moves.actions(); }
+
   void record(int lane, const Record<int>& record);
   void record_window(int level, std::span<const int> window, const Record<int>& step);
   void end_episode(int lane, const Trail<int>& trail, Ending ending);
