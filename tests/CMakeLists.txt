@@ -13,6 +13,12 @@ function(hindsight_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+add_library(count_allocations OBJECT support/allocations.cpp)
+hindsight_configure(count_allocations)
+if(HINDSIGHT_SANITIZE MATCHES "address|thread")
+  target_compile_definitions(count_allocations PRIVATE HINDSIGHT_SANITIZER_ALLOCATES)
+endif()
+
 add_subdirectory(common)
 
 add_subdirectory(hierq)

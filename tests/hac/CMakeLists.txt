@@ -1,5 +1,5 @@
 hindsight_test(nn_test kernels_test.cpp network_test.cpp actor_critic_test.cpp
-  LIBRARIES hindsight::hac Eigen3::Eigen)
+  LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
 # The tests above run networks on the processor's best kernels; these, on the lesser builds.
 if(TARGET hindsight_kernels_avx2)
   foreach(build baseline avx2)

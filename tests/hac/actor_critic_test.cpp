@@ -1,9 +1,6 @@
-#include <atomic>
 #include <cmath>
-#include <cstdlib>
 #include <filesystem>
 #include <limits>
-#include <new>
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -13,25 +10,7 @@
 #include <hindsight/hac/nn/denormals.h>
 
 #include "reference_network.h"
-
-namespace {
-std::atomic<int> allocations = 0;
-}
-
-// These count the allocations of this test program; the array forms call them.
-void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++allocations;
-  const auto step = static_cast<std::size_t>(alignment);
-  return std::aligned_alloc(step, (size / step + 1) * step);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
+#include "support/allocations.h"
 
 namespace hindsight::hac {
 namespace {
@@ -230,12 +209,12 @@ TEST(ActorCritic, NanInAnyFieldSurfaces) {
 }
 
 TEST(ActorCritic, UpdateAllocatesNothing) {
-  const int at_start = allocations;
+  const long at_start = test::allocations();
   ActorCritic learner = make(kTypical);
-  const int constructed = allocations;
+  const long constructed = test::allocations();
   ASSERT_GT(constructed, at_start);
   train(learner, 3);
-  EXPECT_EQ(allocations, constructed);
+  EXPECT_EQ(test::allocations(), constructed);
 }
 
 bool has_denormals() {

@@ -1,0 +1,61 @@
+#include <atomic>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include <hindsight/common/parallel.h>
+#include <hindsight/common/stopwatch.h>
+
+namespace hindsight {
+namespace {
+
+// Runs two pieces that wait for each other, so on two threads, without ordering their memory.
+template <class Body>
+void side_by_side(Workers& workers, const Body& body) {
+  std::atomic<int> arrived = 0;
+  workers.for_each(2, [&](int index) {
+    arrived.fetch_add(1, std::memory_order_relaxed);
+    const Stopwatch clock;
+    while (arrived.load(std::memory_order_relaxed) < workers.threads() && clock.seconds() < 10) {
+      std::this_thread::yield();
+    }
+    body(index);
+  });
+}
+
+TEST(Threads, NestedPiecesEachRunOnce) {
+  Workers workers(2);
+  std::vector<int> runs(35);
+  for (int round = 0; round < 200; ++round) {
+    workers.for_each(
+        5, [&](int row) { workers.for_each(7, [&](int column) { ++runs[7 * row + column]; }); });
+  }
+  EXPECT_EQ(runs, std::vector(35, 200));
+}
+
+TEST(Threads, ShareTheWorkAndHandBackItsResults) {
+  Workers workers(2);
+  std::vector<std::thread::id> ids(2);
+  side_by_side(workers, [&](int index) { ids[index] = std::this_thread::get_id(); });
+  EXPECT_EQ(ids[0] != ids[1], available_cores() > 1);
+}
+
+TEST(Workers, PassOnAnException) {
+  const auto failing = [](int index) {
+    if (index == 3) throw std::out_of_range("planted");
+  };
+  EXPECT_THROW(Workers(2).for_each(8, failing), std::out_of_range);
+}
+
+// scripts/sanitize runs this, and requires ThreadSanitizer to report it.
+TEST(Workers, DISABLED_PlantedRace) {
+  Workers workers(2);
+  int shared = 0;
+  side_by_side(workers, [&](int index) { shared += index + 1; });
+  EXPECT_GT(shared, 0);
+}
+
+}  // namespace
+}  // namespace hindsight
