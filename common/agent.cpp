@@ -12,8 +12,21 @@ constexpr double kSecondsBetweenPauses = 0.025;
 // Validations thin out as a run grows, so that they stay a small share of it.
 constexpr int kValidationGrowth = 16;
 
+constexpr int kEpisodes = 100;
+constexpr int kFewEpisodes = 20;
+
+bool slow(const TaskTerms& terms) { return terms.costly || !terms.repeatable; }
+
 // Without a target, validation only draws the learning curve.
-int curve_episodes(const TaskTerms& terms) { return terms.costly || !terms.repeatable ? 20 : 100; }
+int curve_episodes(const TaskTerms& terms) { return slow(terms) ? kFewEpisodes : kEpisodes; }
+
+// The closing test cannot give up early, and a failed episode lasts to the step limit.
+int test_episodes(const TaskTerms& terms, int validation_episodes,
+                  std::span<const Progress> history) {
+  if (!slow(terms)) return validation_episodes;
+  const bool hopeless = !history.empty() && history.back().success_rate == 0;
+  return hopeless ? kFewEpisodes : std::min(validation_episodes, kEpisodes);
+}
 
 }  // namespace
 
@@ -53,12 +66,12 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
   }
 
   if (!monitor.interrupted() && !validated_now()) validate(target, monitor);
-  const Evaluation test = timed_evaluation({.episodes = *options_.validation_episodes,
-                                            .seed = static_cast<std::uint64_t>(options_.seed)},
-                                           monitor);
+  const int tests = test_episodes(terms_, *options_.validation_episodes, history_);
+  const Evaluation test = timed_evaluation(
+      {.episodes = tests, .seed = static_cast<std::uint64_t>(options_.seed)}, monitor);
   Summary result = summary();
   result.solved = solved(target);
-  result.interrupted = test.episodes() < *options_.validation_episodes;
+  result.interrupted = test.episodes() < tests;
   if (!result.interrupted) {
     result.success_rate = test.success_rate();
     result.path_ratio = test.path_ratio();

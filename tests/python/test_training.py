@@ -143,6 +143,13 @@ def test_loading_and_saving_say_what_is_wrong(tmp_path, maze_run):
         hindsight.load_agent(tmp_path, Reacher)
 
 
+def test_evaluation_of_a_hopeless_agent_is_brief():
+    env = Reacher(tolerance=1e-4)
+    summary = HAC(env).train(1000)
+    assert summary.success_rate == 0
+    assert env.total_steps - summary.steps < 30 * env.limit
+
+
 def test_a_spent_budget_is_pointed_out():
     agent = HierQ("four-rooms")
     agent.train(100)
