@@ -15,10 +15,10 @@ namespace {
 template <Fuse kFuse, bool kTransposed = false>
 void multiply([[maybe_unused]] LayerShape s, const Product& p) {
 #ifdef __AVX2__
-  const bool whole_blocks = s.inputs % kBlock == 0 && s.outputs % kBlock == 0;
+  const bool fits = s.inputs >= kBlock && s.outputs % kBlock == 0;
   // Wide layers are packed first, which a few samples do not repay.
   const int fewest = s.outputs == kBlock ? 1 : 16;
-  if (whole_blocks && s.batch >= fewest && has_enough_zeros(p.a, s.batch, s.inputs)) {
+  if (fits && s.batch >= fewest && has_enough_zeros(p.a, s.batch, s.inputs)) {
     return sparse_product<kFuse, kTransposed>(p);
   }
 #endif

@@ -2,7 +2,8 @@
 
 // Part of kernels.cpp, whose rules hold here. For AVX2 and AVX-512.
 //
-// Behind a ReLU, half or more of the activations and of their gradients are zero. A product that
+// Behind a ReLU, half or more of the activations and of their gradients are zero, as are
+// nearly all place cells. A product that
 // skips them adds the same terms in the same order as dense_product(), so it gives the same bits.
 // But it needs a load for every FMA, so it pays only where there are enough zeros.
 
@@ -67,6 +68,11 @@ EIGEN_ALWAYS_INLINE WidePacket broadcast(const float* x) {
 
 #endif
 
+// The same for the last `count` numbers of a row that has at least kBlock.
+EIGEN_ALWAYS_INLINE std::uint64_t nonzero_bits(const float* x, Index count) {
+  return nonzero_bits(x + count - kBlock) >> (kBlock - count);
+}
+
 // Judged from a few rows of x (rows, columns). A wrong guess costs only time.
 inline bool has_enough_zeros(const float* x, Index rows, Index columns) {
   constexpr int kLooks = 4;
@@ -104,10 +110,11 @@ EIGEN_ALWAYS_INLINE void add_block(const Product& p, Index step, Index column, c
     const float* a = p.a + first * p.a_row + step * a_step;
     std::uint64_t nonzero[kBlock];
     if constexpr (kTransposed) {
-      for (Index k = 0; k < kBlock; ++k) nonzero[k] = k < depth ? nonzero_bits(a + k * a_step) : 0;
+      for (Index k = 0; k < kBlock; ++k)
+        nonzero[k] = k < depth ? nonzero_bits(a + k * a_step, rows) : 0;
       transpose_bits(nonzero);
     } else {
-      for (Index i = 0; i < rows; ++i) nonzero[i] = nonzero_bits(a + i * p.a_row);
+      for (Index i = 0; i < rows; ++i) nonzero[i] = nonzero_bits(a + i * p.a_row, depth);
     }
 
     for (Index i = 0; i < rows; ++i, a += p.a_row) {
@@ -134,8 +141,8 @@ EIGEN_ALWAYS_INLINE void add_block(const Product& p, Index step, Index column, c
   }
 }
 
-// The width, and the side along which `a` is contiguous (its rows if kTransposed, else the depth),
-// must be multiples of kBlock.
+// The width must be a multiple of kBlock, and the side along which `a` is contiguous (its rows if
+// kTransposed, else the depth) at least kBlock.
 template <Fuse kFuse, bool kTransposed>
 void sparse_product(const Product p) {
   alignas(64) float packed[kBlock * kBlock];

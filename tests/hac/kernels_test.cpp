@@ -19,8 +19,9 @@ constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 // Between them these take every tile and remainder, and the product that skips zeros with one
 // block and with several.
-constexpr LayerShape kShapes[] = {{1, 1, 1},   {9, 5, 3},    {13, 7, 91},  {23, 67, 45},
-                                  {1, 64, 64}, {70, 64, 64}, {3, 64, 128}, {67, 128, 192}};
+constexpr LayerShape kShapes[] = {{1, 1, 1},     {9, 5, 3},    {13, 7, 91},   {23, 67, 45},
+                                  {1, 64, 64},   {70, 64, 64}, {3, 64, 128},  {67, 128, 192},
+                                  {70, 106, 64}, {1, 65, 64},  {33, 191, 128}};
 
 Matrix draw_from(Random& random, int rows, int columns, double zero_share = 0) {
   Matrix matrix(rows, columns);
