@@ -87,7 +87,7 @@ void Learner::end_episode(int lane, const Trail<Vector>& /*trail*/, Ending /*end
 void Learner::schedule(double top_updates) {
   for (Level& level : levels_) {
     level.updates_due +=
-        top_updates * (&level == &levels_.back() ? 1 : plan_.settings.lower_updates);
+        top_updates * (&level == &levels_.back() ? 1 : *plan_.settings.lower_updates);
   }
 }
 

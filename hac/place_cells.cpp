@@ -20,13 +20,17 @@ std::pair<int, float> locate(float value, const Interval& bounds, int count) {
 
 }  // namespace
 
+bool PlaceCells::suit(const Projection& goal) {
+  if (goal.size() < 2) return false;
+  return std::ranges::all_of(std::span(goal.coordinates).first(2), [&](const Coordinate& axis) {
+    return !axis.wraps() && axis.bounds.radius() > 0 && (goal.size() == 2 || axis.location);
+  });
+}
+
 PlaceCells PlaceCells::over(const Projection& goal, int most) {
-  if (goal.size() < 2 || most < kFewestAlongAxis * kFewestAlongAxis) return {};
+  if (!suit(goal) || most < kFewestAlongAxis * kFewestAlongAxis) return {};
   const Coordinate& x = goal.coordinates[0];
   const Coordinate& y = goal.coordinates[1];
-  if (x.wraps() || y.wraps() || (goal.size() > 2 && !(x.location && y.location))) return {};
-  if (!(x.bounds.radius() > 0 && y.bounds.radius() > 0)) return {};
-
   const auto wanted = [](const Coordinate& axis) {
     return axis.bounds.radius() / static_cast<double>(axis.tolerance) + 1.5;
   };

@@ -19,8 +19,10 @@ struct PlaceCells {
   Interval x{0, 0};
   Interval y{0, 0};
 
-  // About one cell for each goal region, and at most `most` in all. None unless the goal is a
-  // point in a plane, or starts with a location in one.
+  // Whether a goal is a point in a plane, or starts with a location in one.
+  static bool suit(const Projection& goal);
+
+  // About one cell for each goal region, and at most `most` in all. None unless they suit.
   static PlaceCells over(const Projection& goal, int most);
 
   int size() const { return columns * rows; }

@@ -13,10 +13,17 @@ namespace {
 constexpr int kPaperHorizon = 10;
 // Level 0 needs time to get a body moving. The levels above need only a few attempts each, and
 // one that cannot succeed then wastes few steps.
-constexpr int kLongestHorizon = 15;
 constexpr int kShortestHorizon = 3;
 constexpr int kFewestSegments = 16;  // of level 0, in an episode
 constexpr int kMiddleHorizon = 4;
+// The top level's segment, and so its lowest value, spans most of an episode.
+constexpr double kShareOfEpisode = 0.6;
+constexpr int kShortestTopHorizon = 10;
+
+constexpr double kUpdatesPerCostlyStep = 0.5;
+// A level alone has no levels above to carry values over long distances.
+constexpr int kReturnSteps = 4;
+constexpr int kReturnStepsAlone = 8;
 
 // Level 0 is asked for this share of what top speed would cover, and each level above for this
 // many of its child's longest subgoals.
@@ -33,6 +40,18 @@ constexpr double kUsualReplayBytes = 256 << 20;
 constexpr double kMostBytes = 1536 << 20;
 
 constexpr float kTiny = 1e-6F;
+
+struct Temperament {
+  int longest_horizon;
+  double updates_per_step;
+  double lower_updates;
+};
+
+// Finding a way across a plane is mostly the top level's work, and takes many short decisions.
+// Other tasks, such as swinging or reaching, lean on the lower levels.
+Temperament temperament(const Task& task) {
+  return PlaceCells::suit(task.goal) ? Temperament{15, 0.1, 0.5} : Temperament{30, 0.2, 1};
+}
 
 float scale_for(float radius) { return radius > kTiny ? 1 / radius : 1; }
 
@@ -52,8 +71,8 @@ Hierarchy plan_hierarchy(const Task& task, const Options& options, const Setting
   const int levels = options.levels;
   const bool paper = options.preset == Preset::kPaper;
   const int paper_horizon = levels == 2 ? task.paper.horizon_at_two_levels : kPaperHorizon;
-  const int fast_horizon =
-      std::clamp(task.step_limit / kFewestSegments, kShortestHorizon, kLongestHorizon);
+  const int fast_horizon = std::clamp(task.step_limit / kFewestSegments, kShortestHorizon,
+                                      temperament(task).longest_horizon);
   const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : fast_horizon;
 
   Hierarchy hierarchy{.levels = levels, .horizon = options.horizon.value_or(usual)};
@@ -61,9 +80,8 @@ Hierarchy plan_hierarchy(const Task& task, const Options& options, const Setting
       paper || options.horizon ? hierarchy.horizon : kMiddleHorizon);
   hierarchy.top_horizon = hierarchy.horizon;
   if (levels > 1 && !paper) {
-    // Enough attempts for a whole episode, so that the lowest value is below any real path's.
-    const double attempts = task.step_limit / usual_steps(hierarchy, levels - 2);
-    hierarchy.top_horizon = std::max(hierarchy.horizon, static_cast<int>(attempts));
+    const double attempts = kShareOfEpisode * task.step_limit / usual_steps(hierarchy, levels - 2);
+    hierarchy.top_horizon = std::max(kShortestTopHorizon, static_cast<int>(attempts));
   }
   hierarchy.top_horizon = settings.top_horizon.value_or(hierarchy.top_horizon);
   return hierarchy;
@@ -85,7 +103,8 @@ Valuation plan_valuation(const Plan& plan, int level) {
   const int attempts = plan.space.hierarchy.attempts(level);
   const int foresight = std::clamp(attempts, kShortestForesight, kLongestForesight);
   return {.gamma = static_cast<float>(plan.settings.gamma.value_or(1 - 1.0 / foresight)),
-          .lowest = -static_cast<float>(attempts)};
+          .lowest = -static_cast<float>(attempts),
+          .per_step = level == 0};
 }
 
 void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& space) {
@@ -173,8 +192,11 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.middle_horizon = hierarchy.middle_horizon;
   plan.settings.top_horizon = hierarchy.top_horizon;
   // Where steps are dear, each is worth more updates.
-  plan.settings.updates_per_step =
-      settings.updates_per_step.value_or(task.costly || !task.repeatable ? 0.5 : 0.1);
+  plan.settings.updates_per_step = settings.updates_per_step.value_or(
+      task.costly || !task.repeatable ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
+  plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
+  plan.settings.return_steps =
+      settings.return_steps.value_or(hierarchy.levels == 1 ? kReturnStepsAlone : kReturnSteps);
   plan_exploration(task, plan);
 
   for (int level = 0; level < hierarchy.levels; ++level) {

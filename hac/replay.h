@@ -14,6 +14,8 @@ namespace hindsight::hac {
 struct Stretch {
   std::int64_t first;
   std::int64_t last;
+
+  int steps() const { return static_cast<int>(last - first) + 1; }
 };
 
 // One lane's experience. Every level reads the same primitive steps: an attempt or a segment is a

@@ -46,7 +46,7 @@ void Sampler::fill(std::span<const Replay> lanes, ActorCritic::Batch& batch) {
     const auto next_state = replay.next_state(stretch.last);
     const Outcome worth = tested ? penalty(valuation)
                                  : outcome(valuation, space.reached(level_, next_state, goal),
-                                           replay.terminated(stretch.last));
+                                           replay.terminated(stretch.last), stretch.steps());
     batch.rewards[i] = worth.reward;
     batch.discounts[i] = worth.discount;
     space.encode(level_, replay.state(stretch.first), goal,
@@ -76,7 +76,8 @@ Stretch Sampler::draw_attempt(const Replay& replay, std::span<float> action) {
   if (level_ == 0) {
     const std::int64_t step = replay.draw_step(random_);
     plan_->space.to_output(0, replay.state(step), replay.action(step), action);
-    return {step, step};
+    const int more = random_.below(*plan_->settings.return_steps);
+    return {step, std::min(step + more, replay.segment_end(0, step))};
   }
   if (plan_->options.hindsight_actions && random_.chance(plan_->settings.window_share)) {
     return draw_window(replay, action);

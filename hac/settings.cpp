@@ -23,6 +23,7 @@ Settings Settings::of(Preset preset) {
           .other_goal_share = 0,
           .future_goals = false,
           .relabel_penalties = false,
+          .return_steps = 1,
           .window_share = 0,
           .penalty_weight = 0.25,
           .scaled_inputs = false,
@@ -70,6 +71,8 @@ void Settings::declare(OptionTable& table) {
             "from its end");
   table.add("relabel_penalties", relabel_penalties,
             "Replay penalties with hindsight goals too, and not only with their own");
+  table.add("return_steps", return_steps, Range::closed(1, 100),
+            "The most primitive steps that one transition of level 0 spans");
   table.add("window_share", window_share, share,
             "Share of hindsight actions cut from any stretch of steps, not only whole attempts");
   table.add("penalty_weight", penalty_weight, Range::closed(0, 100),

@@ -16,10 +16,10 @@ struct Settings {
   int hidden_depth = 2;
   int batch_size = 128;
   int shards = 2;
-  double actor_rate = 3e-3;
+  double actor_rate = 2e-3;
   double critic_rate = 3e-3;
   std::optional<double> gamma;
-  double tau = 0.1;
+  double tau = 0.2;
   double action_penalty = 0.01;
   bool sigmoid_q = false;
   double huber_limit = 1;
@@ -27,13 +27,14 @@ struct Settings {
   double actor_averaging = 0.05;
 
   std::optional<double> updates_per_step;
-  double lower_updates = 0.5;
+  std::optional<double> lower_updates;
   int updates_per_episode = 0;
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
   double other_goal_share = 0.3;
   bool future_goals = true;
   bool relabel_penalties = true;
+  std::optional<int> return_steps;
   double window_share = 0.75;
   double penalty_weight = 0.25;
 

@@ -78,6 +78,7 @@ void Space::serialize(const Archive& archive) {
     space.goal.serialize(group.group("goal"));
     space.places.serialize(group.group("places"));
     if (space.places.size() > 0 && space.goal.size() < 2) group.refuse("its sizes disagree");
+    space.valuation.per_step = level == 0;
     group.value("gamma", space.valuation.gamma);
     group.value("lowest_value", space.valuation.lowest);
     group.vector("state_scale", space.state_scale);
