@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include <hindsight/common/environment.h>
@@ -75,6 +76,7 @@ class Rollout {
       if (lane.ending == Ending::kUnstable) {
         lane.stack.begin(lane.goal, training_);  // drops the open attempts
       } else {
+        check_sizes(policy.space(), lane);
         lane.stack.unwind(policy.space(), lane.state, lane.ending,
                           [&](const Record<Point>& record) { sink(index, record); });
       }
@@ -83,6 +85,11 @@ class Rollout {
   }
 
  private:
+  // An environment may resize a Vector, and nothing further on checks an index.
+  static void check_sizes(const Space& space, const Lane<Space>& lane) {
+    if constexpr (std::is_same_v<Point, Vector>) space.check_sizes(lane.state, lane.goal);
+  }
+
   template <Chooser Policy>
   void descend(Policy& policy) {
     for (int level = policy.hierarchy().top(); level >= 0; --level) {
@@ -90,6 +97,7 @@ class Rollout {
       for (int index = 0; index < size(); ++index) {
         Lane<Space>& lane = lanes_[index];
         if (!lane.running() || lane.stack.deciding_level() != level) continue;
+        if (lane.steps == 0) check_sizes(policy.space(), lane);
         const bool test = training_ && level > 0 && lane.tests.chance(test_rate_);
         Decision<Point> decision = lane.stack.open_attempt(lane.state, test);
         if (lane.stack.noisy(level)) decision.noise = &lane.noise;

@@ -3,8 +3,15 @@
 #include <cstdint>
 
 #include <hindsight/hac/space.h>
+#include <hindsight/hac/task.h>
 
 namespace hindsight::hac {
+
+void Space::check_sizes(const Vector& state, const Vector& goal) const {
+  if (std::ssize(state) == state_size() && std::ssize(goal) == goal_size()) return;
+  check_point("environment's state", state, state_size());
+  check_point("environment's goal", goal, goal_size());
+}
 
 bool Space::is_action(std::span<const float> action) const {
   return std::ssize(action) == action_size() &&

@@ -44,6 +44,8 @@ struct Space {
   int goal_size() const { return levels.back().goal.size(); }
   int action_size() const { return levels.front().choice_size(); }
 
+  // Of what an environment gave; throws an InputError.
+  void check_sizes(const Vector& state, const Vector& goal) const;
   // Of the right size, and finite.
   bool is_action(std::span<const float> action) const;
 
