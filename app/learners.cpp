@@ -49,7 +49,10 @@ class Continuous final : public LearnerSource {
   NewAgent make_agent(const AnyTask& task, const Options& options) override {
     auto agent = std::make_unique<Agent>(std::get<hac::Task>(task), options, settings_);
     settings_ = agent->settings();
-    return {std::move(agent)};
+    NewAgent made;
+    if constexpr (requires { agent->bytes(); }) made.bytes = agent->bytes();
+    made.agent = std::move(agent);
+    return made;
   }
 
   Evaluation evaluate(const std::filesystem::path& policy, const AnyTask& task,

@@ -29,6 +29,7 @@ Agent::~Agent() = default;
 const Task& Agent::task() const { return parts_->task; }
 const Settings& Agent::settings() const { return parts_->session.learner().plan().settings; }
 const Space& Agent::space() const { return parts_->session.learner().space(); }
+double Agent::bytes() const { return parts_->session.learner().plan().bytes; }
 Policy Agent::policy() const { return parts_->session.learner().policy(); }
 Agent::Engine& Agent::engine() { return parts_->session; }
 

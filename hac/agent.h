@@ -26,6 +26,9 @@ class Agent final : public hindsight::Agent {
   const Settings& settings() const;
   const Space& space() const;
 
+  // Of replay and networks, once replay is full.
+  double bytes() const;
+
   // A copy of the actors as they are now.
   Policy policy() const;
 

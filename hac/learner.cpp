@@ -74,7 +74,9 @@ void Learner::record(int lane, const Record<Vector>& record) {
   if (record.level == 0) {
     check_point("environment's state", record.next_state, space().state_size());
     check_point("environment's goal", record.goal, space().levels[0].goal.size());
-    schedule(*plan_.settings.updates_per_step);
+    const bool eager =
+        replays_[lane].steps_seen() * std::ssize(replays_) < plan_.settings.eager_steps;
+    schedule(*plan_.settings.updates_per_step * (eager ? 2 : 1));
   }
   replays_[lane].add(record);
 }

@@ -22,7 +22,6 @@ constexpr int kShortestTopHorizon = 10;
 
 constexpr double kUpdatesPerCostlyStep = 0.5;
 // A level alone has no levels above to carry values over long distances.
-constexpr int kReturnSteps = 4;
 constexpr int kReturnStepsAlone = 8;
 
 // Level 0 is asked for this share of what top speed would cover, and each level above for this
@@ -175,12 +174,12 @@ void plan_memory(Plan& plan) {
     // An actor and a critic, each with its copies, moments, gradients and activations.
     floats += 2 * units * (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
   }
-  const double bytes = step_bytes * *settings.replay_steps + sizeof(float) * floats;
-  if (bytes <= kMostBytes) return;
+  plan.bytes = step_bytes * *settings.replay_steps + sizeof(float) * floats;
+  if (plan.bytes <= kMostBytes) return;
   throw InputError(fmt::format(
       "replay and networks would need {:.0f} MB; expected at most {:.0f}. Lower replay_steps, "
       "hidden_width, hidden_depth, batch_size or shards",
-      bytes / 1e6, kMostBytes / 1e6));
+      plan.bytes / 1e6, kMostBytes / 1e6));
 }
 
 }  // namespace
@@ -196,7 +195,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
       task.costly || !task.repeatable ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
   plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
   plan.settings.return_steps =
-      settings.return_steps.value_or(hierarchy.levels == 1 ? kReturnStepsAlone : kReturnSteps);
+      settings.return_steps.value_or(hierarchy.levels == 1 ? kReturnStepsAlone : 1);
   plan_exploration(task, plan);
 
   for (int level = 0; level < hierarchy.levels; ++level) {

@@ -13,6 +13,7 @@ struct Plan {
   Options options;
   Settings settings;
   Space space;
+  double bytes = 0;  // of replay and networks
 };
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings);

@@ -32,6 +32,7 @@ class Replay {
   void end_episode();
 
   int steps() const { return points_.size(); }
+  std::int64_t steps_seen() const { return points_.end(); }
   std::int64_t draw_step(Random& random) const { return points_.draw(random); }
 
   std::span<const float> state(std::int64_t step) const { return points_[step].first(state_size_); }

@@ -18,6 +18,7 @@ Settings Settings::of(Preset preset) {
           .actor_averaging = 1,
           .updates_per_step = 0,
           .lower_updates = 1,
+          .eager_steps = 0,
           .updates_per_episode = 40,
           .hindsight_share = 0.75,
           .other_goal_share = 0,
@@ -55,6 +56,9 @@ void Settings::declare(OptionTable& table) {
       "Rate at which the evaluated and saved actor follows the trained one; 1 is no averaging");
   table.add("updates_per_step", updates_per_step, Range::closed(0, 100),
             "Updates of the top level for each primitive step");
+  table.add(
+      "eager_steps", eager_steps, Range::closed(0, 1e9),
+      "The first steps, which get twice the updates: the networks then lag their data the most");
   table.add("updates_per_episode", updates_per_episode, Range::closed(0, 10'000),
             "Updates of the top level after each episode");
   table.add("lower_updates", lower_updates, Range::above(0, 100),

@@ -28,6 +28,7 @@ struct Settings {
 
   std::optional<double> updates_per_step;
   std::optional<double> lower_updates;
+  int eager_steps = 20'000;
   int updates_per_episode = 0;
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
