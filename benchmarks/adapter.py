@@ -3,17 +3,17 @@
 from statistics import median
 
 import support
-from support import package
+from support import package, training
 
 
 def main() -> None:
     arguments = support.parser(__doc__).parse_args()
     python = package.install()
-    seeds = package.seeds(10)
+    seeds = support.seeds(10)
     calls = package.from_python(python, "overhead", seeds[:5])
     runs = {
         "Python": package.from_python(python, "built-in", seeds),
-        "the command line": package.from_command_line(seeds),
+        "the command line": training.runs("point-maze --target-success 0.9", len(seeds)),
     }
     figures = {
         "a step, with the policy's action (µs)": median(c["step_microseconds"] for c in calls),

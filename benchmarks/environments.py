@@ -30,7 +30,7 @@ def main() -> None:
     python = package.install()
     rows = []
     for case in arguments.only:
-        runs = package.from_python(python, case, package.seeds(arguments.seeds))
+        runs = package.from_python(python, case, support.seeds(arguments.seeds))
         rows.append(
             {
                 "environment": CASES[case],

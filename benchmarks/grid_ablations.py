@@ -32,16 +32,16 @@ def main() -> None:
         rows.append(
             {
                 "options": arm,
-                "solved": grids.solved(runs),
-                "steps": round(grids.median(runs, "steps")),
-                "seconds": round(grids.median(runs, "seconds"), 3),
-                "path_ratio": round(grids.median(runs, "path_ratio"), 2),
+                "solved": support.solved(runs),
+                "steps": round(support.median(runs, "steps")),
+                "seconds": round(support.median(runs, "seconds"), 3),
+                "path_ratio": round(support.median(runs, "path_ratio"), 2),
             }
         )
     support.report(rows, arguments.json)
 
     runs = grids.runs("four-rooms", 3, "preset=paper", "target_success=none", "max_steps=1000000")
-    rate = 1 / grids.median(runs, "seconds")
+    rate = 1 / support.median(runs, "seconds")
     support.note(f"The paper preset on four rooms, three levels: {rate:.2f} million steps a second")
 
 

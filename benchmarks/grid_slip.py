@@ -12,7 +12,7 @@ LEDGE = ["S........G", ".HHHHHHHH.", *["." * 10] * 3]
 
 def lake(width: int, height: int) -> list[str]:
     """One cell in ten is a hole, and episodes join any two others."""
-    rng = random.Random(grids.FIRST_SEED)
+    rng = random.Random(support.FIRST_SEED)
     return ["".join(rng.choices(".H", [9, 1], k=width)) for _ in range(height)]
 
 
@@ -35,8 +35,8 @@ def main() -> None:
                 {
                     "map": name,
                     "options": " ".join(options),
-                    "solved": grids.solved(runs),
-                    "steps": round(grids.median(runs, "steps")),
+                    "solved": support.solved(runs),
+                    "steps": round(support.median(runs, "steps")),
                     "worst_success": round(min(run["success"] for run in runs), 3),
                     "best_possible": round(runs[0]["best_success"], 3),
                     # Falls cut episodes short, so steps compare only where there are no holes.

@@ -32,14 +32,14 @@ def main() -> None:
             {
                 "map": path.stem,
                 "cells": runs[0]["states"],
-                "solved": grids.solved(runs),
-                "steps": round(grids.median(runs, "steps")),
-                "seconds": round(grids.median(runs, "seconds"), 3),
-                "at_100_gflops": round(grids.median(runs, "seconds") * scale, 3),
+                "solved": support.solved(runs),
+                "steps": round(support.median(runs, "steps")),
+                "seconds": round(support.median(runs, "seconds"), 3),
+                "at_100_gflops": round(support.median(runs, "seconds") * scale, 3),
                 "worst_success": min(run["success"] for run in runs),
                 "worst_path_ratio": round(max(run["path_ratio"] for run in runs), 3),
                 "memory_mb": round(max(run["memory_mb"] for run in runs)),
-                "policy_mb": round(grids.median(runs, "policy_mb"), 2),
+                "policy_mb": round(support.median(runs, "policy_mb"), 2),
             }
         )
     support.report(sorted(rows, key=lambda row: row["cells"]), arguments.json)

@@ -16,9 +16,7 @@ LONG_RUN = "train point-maze --map medium --target-success none --max-steps 1e9"
 def timed(command: str, folder: Path) -> tuple[float, bytes]:
     """Wall-clock seconds, and standard output."""
     start = time.perf_counter()
-    done = subprocess.run(
-        [PROGRAM, *command.split()], cwd=folder, capture_output=True, check=True
-    )
+    done = subprocess.run([PROGRAM, *command.split()], cwd=folder, capture_output=True, check=True)
     return time.perf_counter() - start, done.stdout
 
 
@@ -58,15 +56,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=support.BUILD) as name:
         folder = Path(name)
         seconds = {command: timed(command, folder)[0] for command in commands}
-        seconds["start-up and saving, in a 10 s run on the medium maze"] = (
-            seconds_not_learning(f"{LONG_RUN} --max-seconds 10", folder)
+        seconds["start-up and saving, in a 10 s run on the medium maze"] = seconds_not_learning(
+            f"{LONG_RUN} --max-seconds 10", folder
         )
-        seconds["Ctrl-C to exit, on the medium maze"] = seconds_to_stop(
-            LONG_RUN, folder
-        )
-    rows = [
-        {"what": what, "seconds": round(value, 3)} for what, value in seconds.items()
-    ]
+        seconds["Ctrl-C to exit, on the medium maze"] = seconds_to_stop(LONG_RUN, folder)
+    rows = [{"what": what, "seconds": round(value, 3)} for what, value in seconds.items()]
     support.report(rows, arguments.json)
 
 

@@ -1,9 +1,7 @@
 """Seconds to 90% on the U maze, built in and real, beside Stable-Baselines3's SAC with HER."""
 
-from statistics import median
-
 import support
-from support import package
+from support import package, training
 
 
 def main() -> None:
@@ -15,28 +13,28 @@ def main() -> None:
     arguments = parser.parse_args()
     python = package.install("stable-baselines3")
 
-    seeds = package.seeds(arguments.seeds)
+    seeds = support.seeds(arguments.seeds)
     runs = {
-        "Hindsight, built-in maze": package.from_command_line(seeds),
+        "Hindsight, built-in maze": training.runs("point-maze --target-success 0.9", len(seeds)),
         "Hindsight, PointMaze_UMaze-v3": package.from_python(python, "u", seeds),
     }
     support.note("Running Stable-Baselines3")
     limits = (arguments.sb3_steps, arguments.sb3_threads)
     peer = runs["SB3, PointMaze_UMaze-v3"] = [
         support.run_json(python, support.PEERS / "with_sb3.py", seed, *limits)
-        for seed in package.seeds(arguments.sb3_seeds)
+        for seed in support.seeds(arguments.sb3_seeds)
     ]
     if not all(run["solved"] for run in peer):
         support.note("SB3 missed the target within its budget, so its time is a lower bound")
 
     def seconds(results: list[package.Result]) -> float:
-        return float(median(run["train_seconds"] for run in results))
+        return support.median(results, "train_seconds")
 
     rows = [
         {
             "learner": name,
-            "solved": f"{sum(run['solved'] for run in results)}/{len(results)}",
-            "steps": round(median(run["steps"] for run in results)),
+            "solved": support.solved(results),
+            "steps": round(support.median(results, "steps")),
             "seconds": round(seconds(results), 3),
             "times_sooner": round(seconds(peer) / seconds(results), 1),
         }

@@ -9,6 +9,8 @@ namespace {
 // Most attempts take several steps, so fewer of them need room.
 constexpr int kStepsPerAttempt = 4;
 
+std::int64_t oldest(const Ring<Stretch>& ring) { return ring[ring.begin()][0].first; }
+
 int floats_per_step(const Space& space) {
   int size = 2 * space.state_size() + space.action_size();
   for (const LevelSpace& level : space.levels) size += level.goal.size();
@@ -53,6 +55,9 @@ void Replay::add(const Record<Vector>& record) {
     hindsight_action(*space_, record, rules_, hindsight_action_);
     level.attempts.push()[0] = attempt;
     std::ranges::copy(hindsight_action_, level.actions.push().begin());
+    // A penalty goes when its attempt does, which keeps their proportion.
+    if (level.penalties.size() > 0 && oldest(level.penalties) < oldest(level.attempts))
+      level.penalties.pop();
     if (penalized(record, rules_)) level.penalties.push()[0] = attempt;
   }
   if (record.closes_segment) close_segment(record.level);
@@ -66,7 +71,7 @@ void Replay::add_step(const Record<Vector>& record) {
   marks_.push().back() = record.terminated();
 
   const auto outlived = [this](const Ring<Stretch>& ring) {
-    return ring.size() > 0 && ring[ring.begin()][0].first < points_.begin();
+    return ring.size() > 0 && oldest(ring) < points_.begin();
   };
   for (Level& level : levels_) {
     if (outlived(level.penalties)) level.penalties.pop();

@@ -93,7 +93,10 @@ Stretch Sampler::draw_attempt(const Replay& replay, std::span<float> action) {
 // as one that it was asked to cover, and there are hundreds of times as many.
 Stretch Sampler::draw_window(const Replay& replay, std::span<float> action) {
   const Space& space = plan_->space;
-  const std::int64_t first = replay.draw_step(random_);
+  std::int64_t first = replay.draw_step(random_);
+  // An open attempt's own goal is not on record yet, and without hindsight there is no other.
+  while (!plan_->options.hindsight_goals && !replay.has_goal(level_, first))
+    first = replay.draw_step(random_);
   std::int64_t last =
       std::min(first + random_.below(longest_window_), replay.segment_end(level_, first));
   while (true) {

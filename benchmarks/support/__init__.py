@@ -4,6 +4,7 @@ import argparse
 import functools
 import json
 import os
+import statistics
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 PEERS = ROOT / "benchmarks" / "peers"
+FIRST_SEED = 1000
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -76,3 +78,16 @@ def report(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
     for line in lines:
         cells = (cell.rjust(width) for cell, width in zip(line, widths, strict=True))
         print(f"| {' | '.join(cells)} |")
+
+
+def seeds(count: int) -> range:
+    """Seeds on which nothing was tuned."""
+    return range(FIRST_SEED, FIRST_SEED + count)
+
+
+def median(runs: Sequence[Mapping[str, Any]], key: str) -> float:
+    return float(statistics.median(run[key] for run in runs))
+
+
+def solved(runs: Sequence[Mapping[str, Any]]) -> str:
+    return f"{sum(run['solved'] for run in runs)}/{len(runs)}"

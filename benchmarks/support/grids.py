@@ -2,7 +2,6 @@
 
 import functools
 import random
-import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 import support
 from support import maps
 
-FIRST_SEED = 1000
 Run = dict[str, Any]
 
 
@@ -23,8 +21,7 @@ def runs(grid: Path | str, seeds: int, *options: str) -> list[Run]:
     """A run for each seed, on one thread, each in a process of its own."""
     support.note(" ".join(["Training on", Path(grid).stem, *options]))
     return [
-        support.run_json(program(), grid, f"seed={FIRST_SEED + seed}", *options)
-        for seed in range(seeds)
+        support.run_json(program(), grid, f"seed={seed}", *options) for seed in support.seeds(seeds)
     ]
 
 
@@ -36,13 +33,5 @@ def write(name: str, rows: Sequence[str]) -> Path:
 
 
 def generate(kind: str, width: int, height: int) -> Path:
-    rows = maps.KINDS[kind](width, height, random.Random(FIRST_SEED))
+    rows = maps.KINDS[kind](width, height, random.Random(support.FIRST_SEED))
     return write(f"{kind}-{width}-{height}", rows)
-
-
-def median(results: Sequence[Run], key: str) -> float:
-    return float(statistics.median(run[key] for run in results))
-
-
-def solved(results: Sequence[Run]) -> str:
-    return f"{sum(run['solved'] for run in results)}/{len(results)}"

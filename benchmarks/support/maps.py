@@ -80,6 +80,31 @@ def scatter(width: int, height: int, rng: random.Random) -> list[str]:
     return draw({cell for cell in cells if rng.random() < 0.75}, width, height)
 
 
+def snake(cells: int, rng: random.Random) -> list[str]:
+    """One winding corridor with no branch, which makes the longest paths that `cells` allow."""
+    side = 13
+    while True:
+        path = [(rng.randrange(side), rng.randrange(side))]
+        while len(path) < cells:
+            x, y = path[-1]
+            # A corridor that touched itself would make a short cut.
+            ahead = [
+                (to_x, to_y)
+                for to_x, to_y in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
+                if 0 <= to_x < side
+                and 0 <= to_y < side
+                and block(to_x - 1, to_y - 1, 3, 3).isdisjoint(path[:-2])
+                and (to_x, to_y) not in path
+            ]
+            if not ahead:
+                break
+            path.append(rng.choice(ahead))
+        if len(path) == cells:
+            left, top = min(x for x, _ in path), min(y for _, y in path)
+            free = {(x - left, y - top) for x, y in path}
+            return draw(free, max(x for x, _ in free) + 1, max(y for _, y in free) + 1)
+
+
 KINDS: dict[str, Callable[[int, int, random.Random], list[str]]] = {
     kind.__name__: kind for kind in (rooms, maze, narrow_maze, cave, field, scatter)
 }
