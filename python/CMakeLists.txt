@@ -2,7 +2,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
 
-nanobind_add_module(hindsight_python NB_SUPPRESS_WARNINGS
+# A domain of its own keeps our exception translator away from other extensions.
+nanobind_add_module(hindsight_python NB_DOMAIN hindsight NB_SUPPRESS_WARNINGS
   bindings/comparisons.cpp
   bindings/convert.cpp
   bindings/environments.cpp

@@ -18,7 +18,7 @@ namespace {
 
 // A validation that is given up has played about this many failed episodes. With as many steps
 // between validations, they cost no more than training does in a slow environment.
-constexpr int kEpisodesBetweenValidations = 5;
+constexpr std::int64_t kEpisodesBetweenValidations = 5;
 constexpr int kFewestStepsBetweenValidations = 1000;
 // Of many validations with fewer, one passes by luck while the policy is well short of the target.
 constexpr int kValidationEpisodes = 300;

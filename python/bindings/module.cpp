@@ -30,6 +30,8 @@ void translate(const std::exception_ptr& exception, void* input_error) {
     std::rethrow_exception(exception);
   } catch (const InputError& error) {
     PyErr_SetObject(static_cast<PyObject*>(input_error), decoded(error.what()).ptr());
+  } catch (const nb::cast_error&) {
+    PyErr_SetString(PyExc_TypeError, "a field of a Coordinate or task has the wrong type");
   } catch (const std::system_error& error) {
     PyErr_SetObject(PyExc_OSError,
                     nb::make_tuple(error.code().value(), decoded(error.what())).ptr());

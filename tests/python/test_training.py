@@ -138,9 +138,10 @@ def test_loading_and_saving_say_what_is_wrong(tmp_path, maze_run):
         hindsight.load_agent(tmp_path, gymnasium.make("PointMaze_UMaze-v3"))
     with pytest.raises(InputError, match="leave out env"):
         hindsight.load_agent(maze_run, Reacher)
-    (tmp_path / "environment.json").write_text(stored[:50])
-    with pytest.raises(InputError, match="is damaged"):
-        hindsight.load_agent(tmp_path, Reacher)
+    for damaged in (stored[:50], "[]", "7", stored.replace('limit": 40', 'limit": "40"')):
+        (tmp_path / "environment.json").write_text(damaged)
+        with pytest.raises(InputError, match="is damaged"):
+            hindsight.load_agent(tmp_path, Reacher)
 
 
 def test_evaluation_of_a_hopeless_agent_is_brief():
