@@ -4,6 +4,7 @@ hindsight_library(common
   map_reader.cpp
   map_rows.cpp
   map_text.cpp
+  map_title.cpp
   agent.cpp
   archive.cpp
   evaluation.cpp

@@ -31,12 +31,14 @@ struct MovingAiHeader {
 
 std::optional<MovingAiHeader> moving_ai_header(const std::vector<std::string>& lines) {
   MovingAiHeader header;
+  bool announced = false;
   for (const std::string& line : lines) {
     ++header.lines;
     if (line.size() > 100) continue;
     const std::vector<std::string_view> words = map_text::words(line);
     const std::string key = words.empty() ? "" : lower_case(words[0]);
     if (words.size() == 1 && key == "map" && header.width > 0 && header.height > 0) return header;
+    announced |= key.starts_with("type") && lower_case(words.back()) == "octile";
     if (words.size() != 2 || (key != "width" && key != "height")) continue;
     int& size = key == "width" ? header.width : header.height;
     const char* end = words[1].data() + words[1].size();
@@ -44,6 +46,10 @@ std::optional<MovingAiHeader> moving_ai_header(const std::vector<std::string>& l
       throw InputError(fmt::format("line {}: {} is {}; expected a whole number from 1 to {}",
                                    header.lines, key, map_text::excerpt(words[1]), Map::kMaxCells));
     }
+  }
+  // As a drawn map, its O would be floor and its S and G marks.
+  if (announced) {
+    throw InputError(R"(after "type octile", expected the lines "height H", "width W" and "map")");
   }
   return std::nullopt;
 }
@@ -99,11 +105,30 @@ bool has_border(std::vector<Row> rows) {
   const auto solid = [&](const Row& row) {
     return trim(row.symbols).size() + 1 >= width && std::ranges::all_of(trim(row.symbols), is_wall);
   };
-  const auto closed = [](const Row& row) {
-    return is_wall(trim(row.symbols).front()) && is_wall(trim(row.symbols).back());
+  // A door in a side wall leaves a row as long as the top one, with fewer symbols in it.
+  const std::string& top = rows.front().symbols;
+  const auto closed = [&top](const Row& row) {
+    const std::string_view drawn = trim(row.symbols);
+    const bool has_door =
+        top.back() != ' ' && row.symbols.size() == top.size() && drawn.size() < trim(top).size();
+    return is_wall(drawn.front()) && is_wall(drawn.back()) && !has_door;
   };
   return rows.size() > 2 && solid(rows.front()) && solid(rows.back()) &&
          std::ranges::all_of(rows, closed) && any_has(rows, " ");
+}
+
+// A walled map of spaces may have another space between its cells: "# S   G #".
+void close_up_if_spaced(std::vector<Row>& rows) {
+  std::vector<Row> narrow = rows;
+  for (Row& row : narrow) {
+    const std::string wide(trim(row.symbols));
+    row.symbols.clear();
+    for (std::size_t at = 0; at < wide.size(); ++at) {
+      if (at % 2 == 0) row.symbols += wide[at];
+      if (at % 2 == 1 && wide[at] != ' ') return;
+    }
+  }
+  if (!rows.front().fields && has_border(narrow)) rows = std::move(narrow);
 }
 
 // Where no cell at the edge is a space, all space around a row is padding.
@@ -220,8 +245,9 @@ Map drawn_map(std::vector<Row> rows, const MapOptions& options) {
   }
   if (std::ranges::all_of(rows, is_blank)) throw InputError("it is empty");
   const bool digits = any_has(rows, "01");
-  const bool floor_is_space = !digits && !any_has(rows, ".FfOo") && !has_border(rows);
-  if (floor_is_space) {
+  const bool floor_is_space = !digits && !any_has(rows, ".FfOo");
+  if (floor_is_space) close_up_if_spaced(rows);
+  if (floor_is_space && !has_border(rows)) {
     frame_open_map(rows, options);
   } else {
     strip_padding(rows);

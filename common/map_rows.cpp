@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include <fmt/format.h>
@@ -16,9 +15,6 @@ constexpr std::string_view kQuotes = "\"'";
 constexpr std::string_view kSeparators = ",;\t";
 
 bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-bool is_lower(char symbol) { return symbol >= 'a' && symbol <= 'z'; }
-bool is_upper(char symbol) { return symbol >= 'A' && symbol <= 'Z'; }
-bool is_letter(char symbol) { return is_lower(symbol) || is_upper(symbol); }
 
 std::string unknown(int line, std::string_view text, std::string_view part) {
   const auto column = 1 + std::count_if(text.data(), part.data(),
@@ -127,6 +123,21 @@ bool is_spaced(std::string_view text) {
          });
 }
 
+// A row as it stands in a program, such as D4RL's "#GOO#\\"+\, without the punctuation around it.
+// Tabs take the place of what led it, so that columns stay and no floor is added.
+std::string unquoted(const std::string& text) {
+  const std::string_view body = trim(text, " \t,+\\");
+  if (body == R"(""")" || body == "'''") return "";
+  const bool quoted = body.size() > 3 && kQuotes.find(body[0]) != kNowhere &&
+                      body.find(body[0], 1) == body.size() - 1;
+  if (!quoted) {
+    const bool continued = trim(text).ends_with('\\');
+    return continued ? text.substr(0, text.find_last_not_of('\\', text.rfind('\\')) + 1) : text;
+  }
+  return std::string(body.data() - text.data() + 1, '\t')
+      .append(trim(body.substr(1, body.size() - 2), "\\"));
+}
+
 std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
   // The lines vote on the form, so that neither a title nor a slip of the hand decides it.
   int written = 0;
@@ -165,61 +176,6 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
   return rows;
 }
 
-// The symbols that a map's well-formed rows use.
-class Alphabet {
- public:
-  void count(const Row& row, int times) {
-    if (!row.fault.empty()) return;
-    for (const unsigned char symbol : row.symbols) uses_[symbol] += times;
-  }
-
-  // Whether `text` has a word with two different letters that are neither in use nor marks.
-  bool finds_word_in(std::string_view text) const {
-    char foreign = 0;
-    for (const char symbol : text) {
-      if (!is_letter(symbol)) foreign = 0;
-      if (!is_letter(symbol) || uses_[static_cast<unsigned char>(symbol)] > 0) continue;
-      if (std::string_view("SGHsgh").find(symbol) != kNowhere) continue;
-      if (foreign != 0 && foreign != symbol) return true;
-      foreign = symbol;
-    }
-    return false;
-  }
-
- private:
-  std::array<int, 256> uses_{};
-};
-
-// A first row with a slip in it must be reported, not dropped. So a title is a line that cannot be
-// a row of the map below it, and that holds a word or mostly unknown symbols.
-void drop_title(std::vector<Row>& rows, const std::vector<std::string>& lines) {
-  const auto length = [](const Row& row) { return std::ssize(trim(row.symbols)); };
-  const auto last = std::find_if(rows.rbegin(), rows.rend(), [&](const Row& row) {
-    return length(row) > 0 && row.fault.empty();
-  });
-  if (last == rows.rend()) return;
-  Alphabet below;
-  for (const Row& row : rows) below.count(row, 1);
-  auto first = rows.begin();
-  for (auto row = rows.begin(); &*row != &*last; ++row) {
-    if (length(*row) == 0) continue;
-    below.count(*row, -1);
-    const bool fits = length(*row) == length(*last);
-    const auto unknowns = std::ranges::count(row->symbols, '?');
-    const auto written = std::ssize(row->symbols) - std::ranges::count(row->symbols, ' ');
-    const std::string& text = lines[row->line - 1];
-    const bool mixes_cases =
-        std::ranges::any_of(text, is_upper) && std::ranges::any_of(text, is_lower);
-    // Among cells that are all in place, a word such as NaN is one bad cell.
-    if (row->fields && fits && 2 * unknowns <= written) break;
-    const bool is_title = 2 * unknowns > written || (!fits && unknowns > 1) ||
-                          ((!fits || unknowns > 0 || mixes_cases) && below.finds_word_in(text));
-    if (!is_title) break;
-    first = row + 1;
-  }
-  rows.erase(rows.begin(), first);
-}
-
 }  // namespace
 
 std::optional<Tile> tile_of(char symbol) {
@@ -252,8 +208,10 @@ std::optional<Tile> tile_of(char symbol) {
 std::vector<Row> split_rows(const std::vector<std::string>& lines) {
   const auto list = std::ranges::find_if(lines, opens_list);
   if (list != lines.end()) return bracketed_rows(lines, list - lines.begin());
-  std::vector<Row> rows = plain_rows(lines);
-  drop_title(rows, lines);
+  std::vector<std::string> bare(lines.size());
+  std::ranges::transform(lines, bare.begin(), unquoted);
+  std::vector<Row> rows = plain_rows(bare);
+  drop_title(rows, bare);
   return rows;
 }
 

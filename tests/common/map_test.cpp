@@ -81,6 +81,10 @@ const std::vector<Form> kForms = {
     {"1", "0", ", ", "  [", "],  # a row", "MAZE = [", "]"},
     {"1.", "0.", " ", " [", "]", "array([", "])"},
     {"#", "F", "", "'", "',", "[", "]"},
+    {"#", "F", "", "\"", "\","},
+    {"#", "O", "", "", "\\"},
+    {"#", "O", "", "    \"", R"(\\"+\)", "U_MAZE = \\"},
+    {"w", ".", "", "", "", R"(layout = """\)", R"(""")"},
     {"@", ".", "", "", "", "header"},
     {"T", "G", "", "", "", "header"},
     {"O", "S", "", "", "", "header"},
@@ -162,6 +166,24 @@ TEST(MapReader, MarksAreKeptInEitherCase) {
   EXPECT_EQ(read_back("1,r,0\nc,g,1"), "#S.\nCG#\n");
 }
 
+TEST(MapReader, SpacesBetweenCellsAreNoFloor) {
+  EXPECT_EQ(read_back("# # # # #\n# S   G #\n# # # # #\n"), "#####\n#S.G#\n#####\n");
+  EXPECT_EQ(read_back("# # #\n     \n# # #\n"), "#.#.#\n.....\n#.#.#\n");
+}
+
+TEST(MapReader, ASideWallMayHaveDoors) {
+  EXPECT_EQ(read_back("#####\n  # #\n#   #\n# #  \n#####\n"),
+            "#####\n..#.#\n#...#\n#.#..\n#####\n");
+}
+
+TEST(MapReader, ATitleMayBeAsLongAsARow) {
+  for (const std::string title :
+       {"Maze\n", "Maze\n----\n", "====\nMaze\n====\n", "rows\n\n", "迷宫地图\n", "2024\n\n"}) {
+    EXPECT_EQ(read_back(title + "....\n.#..\n"), "....\n.#..\n") << title;
+  }
+  EXPECT_EQ(read_back("A,B,D\n0,0,1\n1,0,0\n"), "..#\n#..\n");
+}
+
 TEST(MapReader, AStrayBlankLineIsNoRow) {
   EXPECT_EQ(read_back("1,1,1\n,,\n0,0,1\n \n1,0,0\n"), "###\n..#\n#..\n");
 }
@@ -222,6 +244,13 @@ TEST(MapReader, FaultsAreReportedWithTheirPlace) {
       {"type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "2 rows, but the header says height 3"},
       {"type octile\nheight 99999\nwidth 99999\nmap\n..\n", "past the limit"},
       {"type octile\nheight 99999999999\nwidth 2\nmap\n..\n", "height is"},
+      {"TTT..\nTTT..\n.....\n", "line 1, column 1"},
+      {"Maze\n+---+\n#S.G#\n#####\n", "line 2, column 1"},
+      {"2,2,2,1\n0,0,0,1\n0,0,0,1\n", "line 1, column 1"},
+      {"S.ab.\n.###.\n....G\n", "line 1, column 3"},
+      {"  \"SFFF\",\n  \"FZFG\",\n", "line 2, column 5"},
+      {"rows\n....\n.#..\n", "line 1: \"rows\" may be a title or a row"},
+      {"type octile\nheight 2\nwidth 3\n.O.\n...\n", "expected the lines"},
       {"###\n###\n", "no free cell"},
       {" \n\n", "empty"},
       {std::string("\x89PNG\0\0", 6), "not plain text"},
