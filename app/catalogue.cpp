@@ -29,27 +29,29 @@ class MapChoice {
   Map read(const Recipe& recipe, LoadedTask& loaded) {
     const std::filesystem::path path = recipe.find("map")->path();
     Map map = read_map(path, reading_);
-    announce(path.filename().string(), map, loaded);
+    file_name_ = path.filename().string();
     name_ = "map.txt";
     reading_ = {};
     loaded.attachments.push_back({name_, to_text(map)});
     return map;
   }
 
-  void use_built_in(const Map& map, LoadedTask& loaded) const {
+  void use_built_in() const {
     if (reading_.map_wall != MapOptions::Wall::kAuto ||
         reading_.map_margin != MapOptions::Margin::kAuto) {
       throw InputError("map_wall and map_margin apply to a map's file, not to the map " + name_);
     }
-    announce(name_, map, loaded);
   }
 
- private:
-  static void announce(const std::string& name, const Map& map, LoadedTask& loaded) {
+  // After the task has accepted the map's size, since counting its regions takes time.
+  void announce(const Map& map, LoadedTask& loaded) const {
+    const std::string name = file_name_.value_or(name_);
     loaded.title += ", " + name;
     loaded.notes.push_back(fmt::format("map {}: {}", name, describe(map)));
   }
 
+ private:
+  std::optional<std::string> file_name_;
   std::string name_;
   MapOptions reading_;
 };
@@ -90,7 +92,9 @@ class Grid final : public TaskSource {
   LoadedTask load(const Recipe& recipe) override {
     if (map_.name().empty()) throw InputError("grid needs a map: --map FILE");
     LoadedTask loaded{.title = "grid"};
-    load_grid(map_.read(recipe, loaded), options_, loaded);
+    const Map map = map_.read(recipe, loaded);
+    load_grid(map, options_, loaded);
+    map_.announce(map, loaded);
     return loaded;
   }
 
@@ -110,6 +114,7 @@ class PointMaze final : public TaskSource {
     LoadedTask loaded{.title = "point-maze"};
     const Map map = choose_map(recipe, loaded);
     const hac::Task task = hac::point_maze(map, step_limit_);
+    map_.announce(map, loaded);
     step_limit_ = task.step_limit;
     loaded.task = task;
     loaded.scene = point_maze_scene(map);
@@ -119,7 +124,7 @@ class PointMaze final : public TaskSource {
  private:
   Map choose_map(const Recipe& recipe, LoadedTask& loaded) {
     if (const std::optional<hac::NamedMaze> maze = hac::named_maze(map_.name())) {
-      map_.use_built_in(maze->map, loaded);
+      map_.use_built_in();
       step_limit_ = step_limit_.value_or(maze->step_limit);
       return maze->map;
     }

@@ -42,6 +42,9 @@ Options Options::resolved(const TaskTerms& task) const {
   options.validation_episodes = validation_episodes.value_or(task.validation_episodes);
   options.validation_interval = validation_interval.value_or(task.validation_interval);
   options = validated(options);
+  // Each lane keeps its whole episode.
+  check_range("lanes x step_limit", static_cast<double>(*options.lanes) * task.step_limit,
+              Range::closed(1, kMaxStepLimit));
   if (!task.repeatable && options.lanes != 1) {
     throw InputError("lanes is " + std::to_string(*options.lanes) +
                      "; expected 1 for an environment that cannot be copied and replayed");

@@ -91,6 +91,16 @@ bool starts_in_many_regions(const GridLayout& layout) {
   return layout.graph.region(lowest) != layout.graph.region(highest);
 }
 
+// Before the graph is built, which would keep the user waiting for the refusal.
+Map within_limit(Map map) {
+  const double states = std::ssize(map.tiles()) - std::ranges::count(map.tiles(), Tile::kWall);
+  if (states <= kMaxStates) return map;
+  throw InputError(fmt::format(
+      "the map's {} states may need {:.0f} GB of memory, and whatever max_memory is, HierQ takes "
+      "at most {} states",
+      states, states * states * sizeof(float) / 1e9, kMaxStates));
+}
+
 Task task_on(const std::shared_ptr<const GridLayout>& layout,
              const std::shared_ptr<const Pairs>& pairs) {
   Task task = discrete_task(layout->states(), kMoves.size(), *layout->options.step_limit,
@@ -134,7 +144,10 @@ void GridOptions::declare(OptionTable& table) {
 }
 
 GridLayout::GridLayout(Map drawn, const GridOptions& chosen)
-    : map(std::move(drawn)), graph(map), endpoints(map, graph), options(validated(chosen)) {
+    : map(within_limit(std::move(drawn))),
+      graph(map),
+      endpoints(map, graph),
+      options(validated(chosen)) {
   for (int y = 0; y < map.height(); ++y) {
     for (int x = 0; x < map.width(); ++x) {
       if (map.at({x, y}) == Tile::kHole) holes.push_back({x, y});
@@ -147,8 +160,7 @@ GridLayout::GridLayout(Map drawn, const GridOptions& chosen)
       return state({cell.x + move.x, cell.y + move.y}).value_or(from);
     });
   }
-  // An agent is about to refuse a larger map, and should not keep the user waiting.
-  diameter = states() <= kMaxStates ? graph.diameter() : graph.size();
+  diameter = graph.diameter();
   options.step_limit = options.step_limit.value_or(default_step_limit(*this));
 }
 

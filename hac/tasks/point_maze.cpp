@@ -20,6 +20,7 @@ constexpr float kTolerance = 0.45F;
 // The named mazes allow 42 to 55 steps for each move of their longest path.
 constexpr int kStepsPerMove = 50;
 constexpr int kFewestSteps = 300;
+constexpr int kMaxFreeCells = 65'535;
 
 struct Maze {
   explicit Maze(const Map& drawn) : map(drawn.with_border()), graph(map), endpoints(map, graph) {}
@@ -115,6 +116,8 @@ std::array<float, 2> cell_centre(const Map& map, Cell cell) {
 }
 
 Task point_maze(const Map& map, std::optional<int> step_limit) {
+  check_range("the number of the map's free cells", std::ranges::count_if(map.tiles(), is_free),
+              Range::closed(0, kMaxFreeCells));
   const auto maze = std::make_shared<const Maze>(map);
   const int longest_path = maze->graph.diameter();
   Task task;
