@@ -162,7 +162,7 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
           setup.task().title,
           setup.options().seed,
           {*setup.budget().target_success, *setup.budget().target_path_ratio},
-          config_text("What each run of this arm starts from.", options),
+          config_text("What each run of this arm starts from.", options, setup.chosen()),
           setup.task().attachments,
           std::move(notes),
           made.warnings,
@@ -172,7 +172,8 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
 void refuse_twins(const std::vector<PreparedArm>& arms) {
   std::map<std::string, std::string> labels;
   for (const PreparedArm& prepared : arms) {
-    std::string contents = prepared.options;
+    // Up to the blank line, after which it only says which values were chosen.
+    std::string contents = prepared.options.substr(0, prepared.options.find("\n\n"));
     for (const Attachment& file : prepared.attachments) contents += file.contents;
     const auto [twin, is_new] = labels.emplace(std::move(contents), prepared.arm.label);
     if (is_new) continue;

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t kMaxLineLength = 8192;
 constexpr std::size_t kMaxLines = 10'000;
 
+constexpr std::string_view kDefaults = "by_default";
+
 [[noreturn]] void refuse(const std::filesystem::path& path, std::size_t line,
                          std::string_view cause) {
   throw InputError(fmt::format("{}, line {}: {}", path.string(), line, cause));
@@ -86,22 +88,32 @@ Recipe read_config(const std::filesystem::path& path) {
     const std::string name = option_name(std::string(key.str()));
     const int line = static_cast<int>(key.source().begin.line);
     if (node.is_table()) {
+      if (name == kDefaults) continue;
       refuse(path, line, fmt::format("options stand at the top level, not in a table [{}]", name));
     }
     if (recipe.find(name) != nullptr) refuse(path, line, name + " is set twice");
     std::optional<std::string> value = value_text(node);
     if (!value) refuse(path, line, name + " should be a number, true, false or text in quotes");
-    recipe.set(Assignment{name, std::move(*value), path, line});
+    const toml::node* recorded = table[kDefaults][name].node();
+    const bool by_default = recorded != nullptr && value_text(*recorded) == value;
+    recipe.set(Assignment{name, std::move(*value), path, line, by_default});
   }
   return recipe;
 }
 
-std::string config_text(std::string_view heading, std::span<const Option> options) {
+std::string config_text(std::string_view heading, std::span<const Option> options,
+                        const Recipe& chosen) {
   std::string text = fmt::format("# {}\n", heading);
+  std::string defaults =
+      "\n# Values that nobody chose. While one is the same above, --config derives it anew, so "
+      "that\n"
+      "# it follows other levels, another map or another preset.\n";
   for (const Option& option : options) {
-    text += fmt::format("{:32}  # {}\n", option.name + " = " + toml_text(option), option.help);
+    const std::string line = option.name + " = " + toml_text(option);
+    text += fmt::format("{:32}  # {}\n", line, option.help);
+    if (chosen.find(option.name) == nullptr) defaults += fmt::format("{}.{}\n", kDefaults, line);
   }
-  return text;
+  return text + defaults;
 }
 
 }  // namespace hindsight::app

@@ -27,6 +27,10 @@ void Recipe::erase(std::string_view key) {
   std::erase_if(assignments_, [key](const Assignment& old) { return old.key == key; });
 }
 
+void Recipe::erase_defaults() {
+  std::erase_if(assignments_, [](const Assignment& old) { return old.by_default; });
+}
+
 const Assignment* Recipe::find(std::string_view key) const {
   const auto found = std::ranges::find(assignments_, key, &Assignment::key);
   return found == assignments_.end() ? nullptr : &*found;

@@ -23,6 +23,7 @@ struct Assignment {
   std::string value;
   std::filesystem::path file;  // where it was written; empty for a flag or an argument
   int line = 0;
+  bool by_default = false;  // a run's config.toml recorded it, but nobody chose it
 
   // The value as a path, which in a file is relative to that file's folder.
   std::filesystem::path path() const { return file.parent_path() / value; }
@@ -42,6 +43,8 @@ class Recipe {
   void set(Assignment assignment);
   void set(const TextOptions& options);
   void erase(std::string_view key);
+  // Keeps what was chosen, so that the rest is derived anew from that.
+  void erase_defaults();
   // Null if the key has no value.
   const Assignment* find(std::string_view key) const;
 

@@ -212,7 +212,7 @@ FolderLock Run::claim(const fs::path& folder) {
   std::vector<Attachment> files = setup_->task().attachments;
   files.push_back({std::string(kConfigFile),
                    config_text("Every option of this run. `hindsight train --config` repeats it.",
-                               setup_->table().options())});
+                               setup_->table().options(), setup_->chosen())});
 
   const auto known =
       std::ranges::find(folders_, FolderStamp::of(folder).folder, &FolderStamp::folder);

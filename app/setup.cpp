@@ -72,6 +72,16 @@ Setup::Setup(const Recipe& recipe) {
     }
   }
   if (task_.title.empty()) task_.title = terms().name;
+  note_choices(recipe);
+  chosen_.set(Assignment{"task", task_name_});
+}
+
+void Setup::note_choices(const Recipe& recipe) {
+  for (Assignment assignment : recipe.assignments()) {
+    assignment.by_default |= assignment.value == "auto";
+    chosen_.set(std::move(assignment));
+  }
+  chosen_.erase_defaults();
 }
 
 void Setup::choose_task(const Recipe& recipe) {
@@ -166,7 +176,9 @@ void Setup::change(const TextOptions& options, const TaskTerms& terms) {
   Recipe changes;
   changes.set(options);
   // A bound on paths belongs to the target that it came with.
-  if (changes.find("target_success") != nullptr) budget.target_path_ratio.reset();
+  if (changes.find("target_success") != nullptr && changes.find("target_path_ratio") == nullptr) {
+    changes.set(Assignment{"target_path_ratio", "auto"});
+  }
   for (const Assignment& change : changes.assignments()) {
     if (table_.find(change.key) == nullptr) assign(change);  // which says why it is unknown
     if (table.find(change.key) == nullptr || !may_change(change.key)) {
@@ -177,6 +189,7 @@ void Setup::change(const TextOptions& options, const TaskTerms& terms) {
   }
   budget_ = budget.resolved(terms);
   run_options_ = run_options;
+  note_choices(changes);
 }
 
 Evaluation Setup::evaluate(const std::filesystem::path& policy, const EvaluationRequest& request,

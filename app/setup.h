@@ -36,6 +36,8 @@ class Setup {
   const Options& options() const { return options_; }
   const RunOptions& run_options() const { return run_options_; }
   const Budget& budget() const { return budget_; }
+  // The options that were given, not left to a default.
+  const Recipe& chosen() const { return chosen_; }
 
   // Afterwards table() holds what the agent derived, except that `threads` stays as it was given.
   NewAgent make_agent();
@@ -55,8 +57,10 @@ class Setup {
   void choose_task(const Recipe& recipe);
   void choose_learner(const Recipe& recipe);
   void assign(const Assignment& assignment) const;
+  void note_choices(const Recipe& recipe);
   void refuse_if_foreign(const std::string& key) const;
 
+  Recipe chosen_;
   std::string task_name_;
   const TaskEntry* entry_ = nullptr;  // null for the caller's own task
   Options options_;

@@ -1,4 +1,3 @@
-
 #include <fmt/format.h>
 
 #include <hindsight/app/catalogue.h>
@@ -9,25 +8,6 @@
 #include <hindsight/common/map_text.h>
 
 namespace hindsight::app {
-namespace {
-
-// A run's config.toml holds derived values as if they were chosen, and those do not follow a flag
-// that changes what they were derived from. Empty if nothing of the kind happens.
-std::string stale_values_warning(const Recipe& file, const Recipe& all) {
-  const Assignment* horizon = all.find("horizon");
-  if (horizon == nullptr || horizon->file.empty() || horizon->value == "auto") return "";
-  for (const std::string_view key : {"task", "map", "slip", "levels", "preset"}) {
-    const Assignment* before = file.find(key);
-    if (before == nullptr || before->value == all.find(key)->value) continue;
-    return fmt::format(
-        "{} was written for {} = {}, and its horizon and other values still apply; delete the "
-        "lines that should be derived anew",
-        before->file.string(), key, before->value);
-  }
-  return "";
-}
-
-}  // namespace
 
 void Invocation::introduce(const std::string& title, const std::vector<std::string>& notes,
                            const std::vector<std::string>& warnings) const {
@@ -44,13 +24,10 @@ TextOptions Invocation::options() const {
 }
 
 Recipe Invocation::recipe() const {
-  const Recipe file = arguments.config ? read_config(*arguments.config) : Recipe();
-  Recipe all = file;
+  Recipe all = arguments.config ? read_config(*arguments.config) : Recipe();
+  all.erase_defaults();
   if (arguments.task) all.set(Assignment{"task", *arguments.task});
   all.set(options());
-  if (const std::string warning = stale_values_warning(file, all); !warning.empty()) {
-    introduce("", {}, {warning});
-  }
   return all;
 }
 

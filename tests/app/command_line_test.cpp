@@ -1,5 +1,6 @@
 #include <set>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "app/workspace.h"
@@ -9,8 +10,13 @@ namespace {
 
 using Json = nlohmann::json;
 using testing::HasSubstr;
-using testing::Not;
 using CommandLine = Workspace;
+
+// A run's options, without the record of which were chosen.
+std::string values_in(const fs::path& run) {
+  const std::string config = read_file(run / kConfigFile);
+  return config.substr(0, config.find("\n\n"));
+}
 
 TEST_F(CommandLine, TrainSaysWhatItReadAndLeavesAWholeRun) {
   const Reply reply = ok("train four-rooms --levels 2 --seed 5 --json");
@@ -115,11 +121,62 @@ TEST_F(CommandLine, FaultInAConfigIsGivenWithItsLine) {
   }
 }
 
-TEST_F(CommandLine, FlagThatOutdatesARunsDerivedValuesGetsAWarning) {
-  ok("train four-rooms --out first");
-  EXPECT_THAT(ok("train --config first/config.toml --seed 1").err, Not(HasSubstr("warning")));
-  EXPECT_THAT(ok("train --config first/config.toml --levels 4").err,
-              HasSubstr("was written for levels = 3"));
+TEST_F(CommandLine, RunsConfigKeepsWhatWasChosenAndDerivesTheRestAnew) {
+  write("small.txt", kMap);
+  write("long.txt", std::string(60, '.'));
+  const std::string chosen = " --max-steps 30 --set test_rate=0.5 ";
+  ok("train grid --map small.txt" + chosen + "--out first");
+  ok("compare grid --map small.txt --seeds 1" + chosen + "--out many");
+  for (const std::string change :
+       {"grid --levels 1", "grid --map long.txt", "grid --preset paper", "grid --set slip=0.2",
+        "grid --target-success 0.5", "point-maze --map u"}) {
+    ok(fmt::format("train --map small.txt {}{}--threads 1 --out fresh", change, chosen));
+    for (const std::string run : {"first", "many/levels-3_seed-0"}) {
+      ok(fmt::format("train {} --config {}/config.toml --threads 1 --out again", change, run));
+      EXPECT_EQ(values_in("again"), values_in("fresh")) << change;
+      fs::remove_all("again");
+    }
+    fs::remove_all("fresh");
+  }
+}
+
+TEST_F(CommandLine, EditOfARunsConfigCountsAsAChoice) {
+  ok("train four-rooms --max-steps 30 --out first");
+  edit("first/config.toml", "levels = 3", "levels = 2");
+  edit("first/config.toml", "test_rate = 0.3", "test_rate = 0.5");
+  ok("train --config first/config.toml --out edited");
+  ok("train four-rooms --max-steps 30 --levels 2 --set test_rate=0.5 --out fresh");
+  EXPECT_EQ(read_file("edited/config.toml"), read_file("fresh/config.toml"));
+}
+
+TEST_F(CommandLine, InputPastALimitIsRefusedWithTheCause) {
+  std::string field;
+  for (int row = 0; row < 256; ++row) field += std::string(256, '.') + "\n";
+  write("field.txt", field);
+  write("smaller.txt", field.substr(257));
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"grid --map field.txt", "HierQ takes at most 65535"},
+      {"grid --map smaller.txt", "set max_memory="},
+      {"point-maze --map field.txt", "free cells is 65536"},
+      {"grid --map /dev/zero", "limit of 16 MB"},
+      {"four-rooms --horizon 1e8", "horizon is 1e8"},
+      {"four-rooms --set lanes=11 --set step_limit=1e6", "lanes x step_limit is 11000000"},
+      {"point-maze --set hidden_width=1025", "hidden_width is 1025"},
+      {"point-maze --set replay_steps=6e7", "Lower replay_steps"},
+  };
+  for (const auto& [rest, message] : cases) expect_refused("train " + rest, message);
+  EXPECT_FALSE(fs::exists("runs"));
+}
+
+TEST_F(CommandLine, SameMazeInAnotherFormGivesTheSamePolicy) {
+  write("open.txt", "...#\n.#..\n");
+  write("walled.csv", "1;1;1;1;1;1\r\n1;0;0;0;1;1\r\n1;0;1;0;0;1\r\n1;1;1;1;1;1\r\n");
+  for (const std::string task : {"grid", "point-maze"}) {
+    const std::string train = fmt::format("train {0} --max-steps 600 --threads 1 --out {0}", task);
+    ok(train + "-open --map open.txt");
+    ok(train + "-walled --map walled.csv");
+    EXPECT_TRUE(same_policy(task + "-open", task + "-walled")) << task;
+  }
 }
 
 TEST_F(CommandLine, LearnersWarningIsShown) {
