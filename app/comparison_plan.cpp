@@ -222,6 +222,7 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
         "the arms have different targets; set target_success to give them the same");
   }
   plan.first_seed = arms.front().seed;
+  check_range("the last seed", plan.first_seed + plan.seeds - 1, Range::closed(0, kMaxCount));
   plan.title = arms.front().title;
   if (plan.title != arms.back().title)
     plan.title.erase(std::min(plan.title.find(','), plan.title.size()));

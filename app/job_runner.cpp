@@ -6,9 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include <unistd.h>
-
 #include <hindsight/app/job_runner.h>
+#include <hindsight/common/memory.h>
 #include <hindsight/common/parallel.h>
 
 namespace hindsight::app {
@@ -51,8 +50,8 @@ class StopOnError {
 };
 
 int jobs_that_fit(double job_bytes) {
-  const double memory = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
-  return static_cast<int>(std::clamp(0.8 * memory / std::max(job_bytes, 1.0), 1.0, 1e6));
+  return static_cast<int>(
+      std::clamp(0.8 * available_memory() / std::max(job_bytes, 1.0), 1.0, 1e6));
 }
 
 }  // namespace

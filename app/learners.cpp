@@ -49,8 +49,7 @@ class Continuous final : public LearnerSource {
   NewAgent make_agent(const AnyTask& task, const Options& options) override {
     auto agent = std::make_unique<Agent>(std::get<hac::Task>(task), options, settings_);
     settings_ = agent->settings();
-    NewAgent made;
-    if constexpr (requires { agent->bytes(); }) made.bytes = agent->bytes();
+    NewAgent made{.bytes = agent->bytes()};
     made.agent = std::move(agent);
     return made;
   }

@@ -9,6 +9,7 @@ hindsight_library(common
   archive.cpp
   evaluation.cpp
   file.cpp
+  memory.cpp
   option.cpp
   options.cpp
   parallel.cpp

@@ -167,22 +167,27 @@ void plan_memory(Plan& plan) {
   const double step_bytes = Replay::bytes_per_step(plan.space);
   settings.replay_steps = settings.replay_steps.value_or(std::clamp<double>(
       kUsualReplayBytes / step_bytes, Settings::kFewestReplaySteps, kReplaySteps));
-
-  double floats = 0;
-  for (const LevelSpace& level : plan.space.levels) {
-    const double units = level.input_size() + settings.hidden_width * settings.hidden_depth;
-    // An actor and a critic, each with its copies, moments, gradients and activations.
-    floats += 2 * units * (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
-  }
-  plan.bytes = step_bytes * *settings.replay_steps + sizeof(float) * floats;
-  if (plan.bytes <= kMostBytes) return;
-  throw InputError(fmt::format(
-      "replay and networks would need {:.0f} MB; expected at most {:.0f}. Lower replay_steps, "
-      "hidden_width, hidden_depth, batch_size or shards",
-      plan.bytes / 1e6, kMostBytes / 1e6));
+  plan.bytes = checked_bytes(plan.space, settings, /*networks=*/2);
 }
 
 }  // namespace
+
+double checked_bytes(const Space& space, const Settings& settings, int networks) {
+  double floats = 0;
+  for (const LevelSpace& level : space.levels) {
+    const double units = level.input_size() + settings.hidden_width * settings.hidden_depth;
+    // Each network has its copies, moments, gradients and activations.
+    floats += networks * units *
+              (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
+  }
+  const double bytes =
+      Replay::bytes_per_step(space) * *settings.replay_steps + sizeof(float) * floats;
+  if (bytes <= kMostBytes) return bytes;
+  throw InputError(fmt::format(
+      "replay and networks would need {:.0f} MB; expected at most {:.0f}. Lower replay_steps, "
+      "hidden_width, hidden_depth, batch_size or shards",
+      bytes / 1e6, kMostBytes / 1e6));
+}
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings) {
   Plan plan{options.resolved(task), validated(settings)};

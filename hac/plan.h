@@ -18,4 +18,7 @@ struct Plan {
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings);
 
+// The memory of replay and of `networks` networks a level; an InputError past the limit.
+double checked_bytes(const Space& space, const Settings& settings, int networks);
+
 }  // namespace hindsight::hac

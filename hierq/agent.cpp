@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
+#include <hindsight/common/memory.h>
 #include <hindsight/common/session.h>
 #include <hindsight/hierq/agent.h>
 #include <hindsight/hierq/learner.h>
@@ -32,6 +33,14 @@ void check_size(const Task& task, double bytes, double max_memory) {
       fmt::format("{} states may need {} of memory{}", task.states, size_text(bytes), fault));
 }
 
+// Without replay the tables are filled at the start, and one too many would get the process killed.
+void check_tables_fit(const Task& task, int levels) {
+  const double bytes = std::pow(task.states, 2) * (levels + task.actions) * sizeof(float);
+  if (bytes <= available_memory()) return;
+  throw InputError(fmt::format("without replay, {} states need {}, but this process can have {}",
+                               task.states, size_text(bytes), size_text(available_memory())));
+}
+
 }  // namespace
 
 Agent::Agent(Task task, const Options& options, const std::optional<Settings>& settings) {
@@ -42,6 +51,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   settings_ = settings.value_or(Settings::of(options.preset)).resolved(task, options);
   const double bytes = estimate_memory(task, levels, settings_);
   check_size(task, bytes, settings_.max_memory);
+  if (!settings_.replay) check_tables_fit(task, levels);
   notes_.push_back(fmt::format("the tables need at most {}", size_text(bytes)));
   if (task.calibrate) notes_.push_back(task.calibrate(task));
 

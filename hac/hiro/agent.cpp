@@ -5,6 +5,7 @@
 #include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/hiro/learner.h>
 #include <hindsight/hac/hiro/rules.h>
+#include <hindsight/hac/plan.h>
 
 namespace hindsight::hac::hiro {
 namespace {
@@ -24,9 +25,9 @@ Options resolved(Options options, const Task& task) {
 }  // namespace
 
 struct Agent::Parts {
-  Parts(const MeasuredTask& measured, const Options& options, const Settings& settings)
-      : session(measured.task, options, measured.steps,
-                make_space(measured.task, *options.horizon, settings), options, settings) {}
+  Parts(const MeasuredTask& measured, const Space& space, const Options& options,
+        const Settings& settings)
+      : session(measured.task, options, measured.steps, space, options, settings) {}
 
   Session<Learner> session;
 };
@@ -36,7 +37,14 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   const Options chosen_options = resolved(options, task);
   const Settings chosen = validated(settings.value_or(Settings::of(options.preset)));
   const MeasuredTask measured = measure(std::move(task), options.seed);
-  parts_ = std::make_unique<Parts>(measured, chosen_options, chosen);
+  const Space space = make_space(measured.task, *chosen_options.horizon, chosen);
+  bytes_ = checked_bytes(space,
+                         {.hidden_width = chosen.hidden_width,
+                          .hidden_depth = chosen.hidden_depth,
+                          .batch_size = chosen.batch_size,
+                          .replay_steps = chosen.replay_steps},
+                         /*networks=*/3);
+  parts_ = std::make_unique<Parts>(measured, space, chosen_options, chosen);
   start(measured.task, chosen_options, measured.seconds);
 }
 

@@ -21,6 +21,8 @@ class Agent final : public hindsight::Agent {
 
   const Settings& settings() const;
   const Space& space() const;
+  // Of replay, once it is full, and networks.
+  double bytes() const { return bytes_; }
 
   // A copy of the actors as they are now. It acts and is saved like one of HAC's.
   Policy policy() const;
@@ -31,6 +33,7 @@ class Agent final : public hindsight::Agent {
   Engine& engine() override;
 
   std::unique_ptr<Parts> parts_;
+  double bytes_ = 0;
 };
 
 }  // namespace hindsight::hac::hiro

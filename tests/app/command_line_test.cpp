@@ -76,6 +76,7 @@ TEST_F(CommandLine, BadInputIsNamedAndLeavesNoFolder) {
       {"compare four-rooms --levels 1,9 --out c", "levels is 9"},
       {"compare four-rooms --seeds 0 --out c", "seeds is 0"},
       {"compare four-rooms --levels 1,2 --seeds 100000 --out c", "the number of runs"},
+      {"compare four-rooms --seed 1e15 --out c", "the last seed is"},
       {"compare four-rooms --shard 5/4 --out c", "I of --shard is 5"},
       {"compare four-rooms --vary slip=0.1,0.10 --out c", "are the same"},
       {"compare four-rooms --vary slip=0,0.1 --set slip=0 --out c", "both set and varied"},
@@ -162,6 +163,9 @@ TEST_F(CommandLine, InputPastALimitIsRefusedWithTheCause) {
       {"four-rooms --horizon 1e8", "horizon is 1e8"},
       {"four-rooms --set lanes=11 --set step_limit=1e6", "lanes x step_limit is 11000000"},
       {"point-maze --set hidden_width=1025", "hidden_width is 1025"},
+      {"point-maze --set learner=hiro --set hidden_width=1024 --set hidden_depth=8 --set "
+       "batch_size=8192",
+       "replay and networks would need"},
       {"point-maze --set replay_steps=6e7", "Lower replay_steps"},
   };
   for (const auto& [rest, message] : cases) expect_refused("train " + rest, message);

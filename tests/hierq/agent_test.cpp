@@ -330,6 +330,12 @@ TEST(HierQ, ATaskPastTheMemoryLimitIsRefusedWithTheEstimateAndTheOption) {
   EXPECT_THAT(make(70'000), ThrowsMessage<InputError>(HasSubstr("at most 65535 states")));
 }
 
+TEST(HierQ, TablesLargerThanTheMachineAreRefusedBeforeTheyAreMade) {
+  const Task task = discrete_task(60'000, 4000, 100, FrozenLake::task(false).make_environment);
+  EXPECT_THAT([&] { Agent(task, {}, Settings{.replay = false, .max_memory = kNever}); },
+              ThrowsMessage<InputError>(HasSubstr("but this process can have")));
+}
+
 TEST(HierQ, AHorizonThatCannotCoverTheMapGetsAWarning) {
   const Task task = Grid(four_rooms()).task();
   EXPECT_THAT(Agent(task).warnings(), testing::IsEmpty());
