@@ -42,6 +42,9 @@ double parse_number(std::string_view text) {
   return error == std::errc() && stop == end && std::isfinite(value) ? value : std::nan("");
 }
 
+// In much of the world 10.000 is ten thousand, so it must not pass for ten.
+bool groups_thousands(std::string_view text) { return text.ends_with(".000"); }
+
 template <class Number>
 Option::Value to_value(Number number) {
   if constexpr (std::is_integral_v<Number>) {
@@ -103,7 +106,8 @@ void OptionTable::add(std::string name, T& field, const Range& range, std::strin
       return;
     }
     const double value = text == kNone ? kNever : parse_number(text);
-    if (!range.contains(value) || (kWhole && value != std::floor(value))) {
+    if (!range.contains(value) ||
+        (kWhole && (value != std::floor(value) || groups_thousands(text)))) {
       reject(name, text, allowed);
     }
     field = static_cast<Number>(value);
