@@ -96,6 +96,10 @@ class GoalStack {
       }
       group.array("goal", elements(frame.goal));
       group.array("start", elements(frame.start));
+      if constexpr (requires { space.check("", state); }) {  // points that index tables
+        space.check("stored goal", frame.goal);
+        space.check("stored state", frame.start);
+      }
       group.value("attempts", frame.attempts);
       group.value("steps", frame.steps);
       const int most_attempts = hierarchy_.attempts(level) - (level >= deciding_ ? 1 : 0);

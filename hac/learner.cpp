@@ -154,20 +154,7 @@ Policy Learner::policy() const {
 }
 
 void Learner::serialize(const Archive& archive) {
-  // The networks were trained on these scales, whatever measuring the task gives now.
-  Space stored = space();
-  stored.serialize(archive.group("space"));
-  for (int index = 0; index < hierarchy().levels; ++index) {
-    const LevelSpace& ours = space().levels[index];
-    if (stored.hierarchy.levels != hierarchy().levels ||
-        stored.state_size() != space().state_size() ||
-        stored.levels[index].input_size() != ours.input_size() ||
-        stored.levels[index].choice_size() != ours.choice_size()) {
-      archive.refuse("it was trained on a task with other sizes");
-    }
-  }
-  if (archive.loading()) plan_.space = std::move(stored);
-
+  plan_.space.serialize_scales(archive.group("space"));
   for (int lane = 0; lane < std::ssize(replays_); ++lane) {
     replays_[lane].serialize(archive.group("replay", lane));
   }
@@ -178,6 +165,11 @@ void Learner::serialize(const Archive& archive) {
     level.average_actor.serialize(group.group("average_actor"));
     level.sampler.serialize(group);
     group.value("updates_due", level.updates_due);
+    // Each tick ends with less than a round due at the top, and its share at the other levels.
+    const double most_due = kUpdatesInRound * std::max(*plan_.settings.lower_updates, 1.0) + 2;
+    if (archive.loading() && !Range::closed(0, most_due).contains(level.updates_due)) {
+      archive.refuse("its counters are out of range");
+    }
     group.value("totals", level.totals);
   }
 }

@@ -128,6 +128,35 @@ void Replay::serialize(const Archive& archive) {
     group.value("segment_begin", level.segment_begin);
     group.value("recorded", level.recorded);
   }
+  if (archive.loading() && !consistent()) archive.refuse("its replay contradicts itself");
+}
+
+// Whether every step that is named is stored, since sampling checks no index.
+bool Replay::consistent() const {
+  const auto same_rows = [](const auto& a, const auto& b) {
+    return a.begin() == b.begin() && a.end() == b.end();
+  };
+  const auto stored = [this](Stretch stretch) {
+    return points_.begin() <= stretch.first && stretch.first <= stretch.last &&
+           stretch.last < points_.end();
+  };
+  if (!same_rows(points_, marks_)) return false;
+  for (int index = 0; index < std::ssize(levels_); ++index) {
+    const Level& level = levels_[index];
+    if (!same_rows(level.attempts, level.actions)) return false;
+    for (const std::int64_t step : {level.segment_begin, level.recorded}) {
+      if (step < 0 || step > points_.end()) return false;
+    }
+    for (std::int64_t step = points_.begin(); step < points_.end(); ++step) {
+      if (!stored({step, segment_end(index, step)})) return false;
+    }
+    for (const Ring<Stretch>* ring : {&level.attempts, &level.penalties}) {
+      for (std::int64_t row = ring->begin(); row < ring->end(); ++row) {
+        if (!stored((*ring)[row][0])) return false;
+      }
+    }
+  }
+  return true;
 }
 
 }  // namespace hindsight::hac

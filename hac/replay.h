@@ -77,6 +77,7 @@ class Replay {
 
   void add_step(const Record<Vector>& record);
   void close_segment(int level);
+  bool consistent() const;
 
   const Space* space_;
   Rules rules_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hindsight/common/archive.h>
+#include <hindsight/common/options.h>
 #include <hindsight/common/random.h>
 
 namespace hindsight::hac {
@@ -40,7 +41,7 @@ class Ring {
   void serialize(const Archive& archive) {
     archive.value("begin", begin_);
     archive.value("end", end_);
-    if (begin_ < 0 || begin_ > end_ || end_ - begin_ > capacity_) {
+    if (begin_ < 0 || begin_ > end_ || end_ > kMaxCount || end_ - begin_ > capacity_) {
       archive.refuse("its replay is larger than replay_steps allows");
     }
     cells_.resize(width_ * std::min(end_, capacity_));

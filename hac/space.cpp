@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include <hindsight/hac/space.h>
 #include <hindsight/hac/task.h>
@@ -104,6 +105,23 @@ void Space::serialize(const Archive& archive) {
     }
     space.goal.validate("the stored goal", state_size(), /*needs_tolerance=*/true);
   }
+}
+
+void Space::serialize_scales(const Archive& archive) {
+  const auto shape = [](const Space& space) {
+    std::vector<int> sizes{space.state_size()};
+    for (int index = 0; index < space.hierarchy.levels; ++index) {
+      const LevelSpace& level = space.levels[index];
+      sizes.insert(sizes.end(), {space.hierarchy.attempts(index), level.goal.size(),
+                                 level.input_size(), level.choice_size()});
+    }
+    return sizes;
+  };
+  if (!archive.loading()) return serialize(archive);
+  Space stored = *this;
+  stored.serialize(archive);
+  if (shape(stored) != shape(*this)) archive.refuse("it was trained with other sizes or horizons");
+  *this = std::move(stored);
 }
 
 }  // namespace hindsight::hac

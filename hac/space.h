@@ -70,6 +70,9 @@ struct Space {
                  std::span<float> output) const;
 
   void serialize(const Archive& archive);
+  // For a checkpoint. Its networks were trained on the stored scales, whatever measuring the task
+  // gives now; but levels, horizons and sizes must be the ones that this space has.
+  void serialize_scales(const Archive& archive);
 };
 
 }  // namespace hindsight::hac

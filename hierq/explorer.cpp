@@ -124,7 +124,7 @@ void Explorer::serialize(const Archive& archive) {
   archive.value("plan", plan_);
   const auto actions = static_cast<std::uint32_t>(moves_->actions());
   if (plan_.heading < 0 || plan_.heading >= moves_->actions() || plan_.target < 0 ||
-      plan_.target >= moves_->states() ||
+      plan_.target >= moves_->states() || std::min(plan_.steps_left, plan_.route_steps_left) < 0 ||
       std::ranges::max(signposts_, {}, &Signpost::action).action >= actions) {
     archive.refuse("its route does not fit the task");
   }

@@ -91,6 +91,10 @@ class ReplayedValues final : public Values {
       for (Replay::Result& level : levels_) level.choices = std::make_shared<Choices>(states_);
     }
     archive.value("schedule", schedule_);
+    if (schedule_.steps < 0 || schedule_.steps > kMaxCount ||
+        (schedule_.probe != kNone && (schedule_.probe < 0 || schedule_.probe >= states_))) {
+      archive.refuse("its schedule does not fit the task");
+    }
     archive.array("progress", std::span(progress_));
     for (int level = 0; level < hierarchy_.levels; ++level) {
       const Archive group = archive.group("level", level);

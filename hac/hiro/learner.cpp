@@ -173,17 +173,7 @@ Policy Learner::policy() const {
 }
 
 void Learner::serialize(const Archive& archive) {
-  // The networks were trained on these scales, whatever measuring the task gives now.
-  Space stored = space_;
-  stored.serialize(archive.group("space"));
-  if (stored.hierarchy.levels != 2 || stored.state_size() != space_.state_size() ||
-      stored.goal_size() != space_.goal_size() || stored.action_size() != space_.action_size() ||
-      stored.levels[kLower].input_size() != space_.levels[kLower].input_size() ||
-      stored.levels[kUpper].input_size() != space_.levels[kUpper].input_size()) {
-    archive.refuse("it was trained on a task with other sizes");
-  }
-  if (archive.loading()) space_ = std::move(stored);
-
+  space_.serialize_scales(archive.group("space"));
   for (int lane = 0; lane < std::ssize(replays_); ++lane) {
     replays_[lane].serialize(archive.group("replay", lane));
   }
@@ -195,6 +185,11 @@ void Learner::serialize(const Archive& archive) {
     group.value("random", level.random);
     group.value("updates_due", level.updates_due);
     group.value("updates", level.updates);
+    // Each tick ends with less than one update due at the upper level, and its share at the lower.
+    if (!Range::closed(0, settings_.lower_updates + 2).contains(level.updates_due) ||
+        !Range::closed(0, kMaxCount).contains(level.updates)) {
+      archive.refuse("its counters are out of range");
+    }
     group.value("latest", level.latest);
   }
 }

@@ -39,6 +39,23 @@ TEST(Hac, TheSeedAloneDecidesThePolicyOnAnyNumberOfThreads) {
   }
 }
 
+TEST(Hac, ResumesExactlyAfterTheReplayHasWrapped) {
+  const test::Scratch scratch;
+  const Options options{.threads = 1, .lanes = 3};
+  const Settings settings{.replay_steps = Settings::kFewestReplaySteps};
+  Agent first(short_maze(), options, settings);
+  first.train({.max_steps = 1100, .target_success = kNever});
+  first.save_checkpoint(scratch / "checkpoint");
+  Agent second(short_maze(), options, settings);
+  second.load_checkpoint(scratch / "checkpoint");
+  const auto finish = [&](Agent& agent) {
+    agent.train({.max_steps = 1400, .target_success = kNever});
+    agent.save_policy(scratch / "policy");
+    return test::read_bytes(scratch / "policy");
+  };
+  EXPECT_TRUE(finish(first) == finish(second));
+}
+
 TEST(Hac, EachAblationChangesWhatIsLearned) {
   const std::string usual = policy_bytes(short_maze(), {.threads = 1});
   for (const Options& options : {Options{.threads = 1, .test_rate = 0},
