@@ -1,16 +1,20 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# hindsight_test(<name> <sources>... LIBRARIES <targets>...)
+# hindsight_test(<name> <sources>... [LABEL <label>] LIBRARIES <targets>...)
 function(hindsight_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" LIBRARIES)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" LABEL LIBRARIES)
+  if(NOT test_LABEL)
+    set(test_LABEL ${name})
+  endif()
   add_executable(${name} ${test_UNPARSED_ARGUMENTS})
   hindsight_configure(${name})
   # The libraries do the work; unoptimised tests compile several times faster.
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${test_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${test_LABEL})
 endfunction()
 
 add_library(count_allocations OBJECT support/allocations.cpp)
@@ -26,6 +30,8 @@ add_subdirectory(hierq)
 add_subdirectory(hac)
 
 add_subdirectory(app)
+
+add_subdirectory(fuzz)
 
 # Only gives scripts/lint the examples' commands; scripts/test-install builds and runs them.
 file(GLOB example_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/cpp/*.cpp)

@@ -12,6 +12,10 @@ function(hindsight_kernels name)
     HINDSIGHT_BUILD=${name} HINDSIGHT_BUILD_NAME="${name}")
   # Optimised in every build type, or inline functions would be emitted for the linker to share.
   target_compile_options(${target} PRIVATE -O2 -Wno-ignored-attributes ${ARGN})
+  if(HINDSIGHT_SANITIZE)
+    # Only their memory accesses are watched: the rest would take minutes to compile and to run.
+    target_compile_options(${target} PRIVATE -fno-sanitize=undefined,fuzzer-no-link)
+  endif()
   target_sources(hindsight_hac PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -6,4 +6,8 @@ target_compile_definitions(app_test PRIVATE
   HINDSIGHT_PROGRAM="$<TARGET_FILE:hindsight>" HINDSIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs"
   HINDSIGHT_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
+hindsight_test(threads_test threads_test.cpp LABEL threads LIBRARIES hindsight::app)
+target_compile_definitions(threads_test PRIVATE
+  $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
+
 add_subdirectory(report)

@@ -1,0 +1,73 @@
+// What fuzzing has found, and that the fuzzer's inputs get as far as it needs them to.
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "readers.h"
+#include "support/refused.h"
+
+namespace hindsight::test {
+namespace {
+
+TEST(Fuzzing, EveryReaderAcceptsItsSeeds) {
+  for (const Reader& reader : readers()) {
+    for (const std::string& seed : reader.seeds()) {
+      EXPECT_NO_THROW(reader.read(seed)) << reader.name << ": " << seed;
+    }
+  }
+}
+
+// Each of these files has a checksum that matches.
+template <class T>
+auto resuming(Subject subject, const std::string& tensor, T value, int index = 0) {
+  Tensors checkpoint = checkpoint_of(subject);
+  checkpoint.tensors.at(tensor).set(index, value);
+  return [subject, checkpoint] { load_and_train(subject, checkpoint); };
+}
+
+constexpr std::int64_t kHuge = std::numeric_limits<std::int64_t>::max();
+
+TEST(Checkpoint, AnEpisodeThatCannotHaveHappenedIsRefused) {
+  EXPECT_THAT(resuming(Subject::kHierQ, "lane.0.actions", 4), refused("actions do not fit"));
+  EXPECT_THAT(resuming(Subject::kHac, "lane.0.actions", NAN), refused("actions do not fit"));
+  EXPECT_THAT(resuming(Subject::kHac, "lane.0.stack.frame.2.steps", -5), refused("goal stack"));
+  EXPECT_THAT(resuming(Subject::kHac, "lane.0.stack.frame.2.attempts", 99), refused("goal stack"));
+}
+
+TEST(Checkpoint, AGoalStackOutsideTheTablesIsRefused) {
+  EXPECT_THAT(resuming(Subject::kOnlineHierQ, "lane.0.stack.frame.2.start", 99), refused("99"));
+  EXPECT_THAT(resuming(Subject::kHierQ, "lane.0.stack.frame.2.goal", -3), refused("-3"));
+}
+
+TEST(Checkpoint, CountersOutOfRangeAreRefused) {
+  const auto counters = refused("counters are out of range");
+  EXPECT_THAT(resuming(Subject::kHierQ, "counters", kHuge), counters);
+  EXPECT_THAT(resuming(Subject::kHierQ, "last_scheduled_validation", kHuge), counters);
+  EXPECT_THAT(resuming(Subject::kHac, "learner.level.2.updates_due", 1e300), counters);
+  EXPECT_THAT(resuming(Subject::kHiro, "learner.level.1.updates_due", 1e300), counters);
+  EXPECT_THAT(resuming(Subject::kHierQ, "learner.values.schedule", kHuge), refused("schedule"));
+  EXPECT_THAT(resuming(Subject::kHierQ, "learner.values.schedule", std::int64_t{99}, 3),
+              refused("schedule"));
+  EXPECT_THAT(resuming(Subject::kHierQ, "learner.explorer.plan", -9, 5), refused("route"));
+}
+
+TEST(Checkpoint, AReplayThatNamesStepsItLacksIsRefused) {
+  for (const char* tensor :
+       {"level.1.attempts.rows", "level.1.segment_begin", "level.0.recorded"}) {
+    EXPECT_THAT(resuming(Subject::kHac, std::string("learner.replay.0.") + tensor, kHuge),
+                refused("replay contradicts itself"));
+  }
+  EXPECT_THAT(resuming(Subject::kHiro, "learner.replay.0.marks.rows", -7),
+              refused("replay contradicts itself"));
+}
+
+TEST(Checkpoint, OtherHorizonsAreRefused) {
+  EXPECT_THAT(resuming(Subject::kHac, "learner.space.middle_horizon", 1), refused("horizons"));
+  EXPECT_THAT(resuming(Subject::kHiro, "learner.space.horizon", 99), refused("horizons"));
+}
+
+}  // namespace
+}  // namespace hindsight::test

@@ -1,0 +1,208 @@
+#include "readers.h"
+
+#include <memory>
+#include <stdexcept>
+
+#include <hindsight/app/config.h>
+#include <hindsight/app/setup.h>
+#include <hindsight/common/scenario.h>
+#include <hindsight/hac/agent.h>
+#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/mujoco/description.h>
+#include <hindsight/hac/mujoco/robot.h>
+#include <hindsight/hac/tasks/point_maze.h>
+#include <hindsight/hierq/agent.h>
+#include <hindsight/hierq/grid.h>
+
+#include "support/scratch.h"
+
+namespace hindsight::test {
+namespace {
+
+using Seeds = std::vector<std::string>;
+
+constexpr int kSubjects = 4;
+constexpr int kStepLimit = 20;
+constexpr int kStepsTrained = 70;
+
+std::filesystem::path scratch_file(std::string_view name) {
+  static const Scratch scratch;
+  return scratch / name;
+}
+
+std::filesystem::path file_with(std::string_view bytes) {
+  write_bytes(scratch_file("input.toml"), bytes);
+  return scratch_file("input.toml");
+}
+
+const hac::Task& maze() {
+  static const hac::Task task = hac::point_maze(hac::named_maze("u")->map, kStepLimit);
+  return task;
+}
+
+hierq::Task grid(double slip) {
+  hierq::Task task = hierq::Grid(parse_map("....\n.#H.\n....\n"), {slip, kStepLimit}).task();
+  task.calibrate = {};
+  return task;
+}
+
+std::unique_ptr<Agent> make_agent(Subject subject) {
+  Options options{.horizon = 3, .threads = 1, .validation_interval = kMaxCount};
+  if (subject == Subject::kHierQ) return std::make_unique<hierq::Agent>(grid(0.1), options);
+  if (subject == Subject::kOnlineHierQ) {
+    options.preset = Preset::kPaper;
+    return std::make_unique<hierq::Agent>(grid(0), options);
+  }
+  const auto shrink = [](auto settings) {
+    settings.hidden_width = settings.place_cells = 4;
+    settings.hidden_depth = 1;
+    settings.batch_size = 16;
+    settings.updates_per_step = 0.3;
+    settings.replay_steps = 1024;
+    return settings;
+  };
+  if (subject == Subject::kHac) {
+    return std::make_unique<hac::Agent>(maze(), options, shrink(hac::Settings{}));
+  }
+  options.levels = 2;
+  return std::make_unique<hac::hiro::Agent>(maze(), options, shrink(hac::hiro::Settings{}));
+}
+
+// Ends training as an interruption does, since the evaluation that would follow takes the longest.
+void train_on(Agent& agent, int steps) {
+  struct Stop final : Monitor {
+    void on_pause(const Summary& so_far) override { done = so_far.steps >= last; }
+    bool interrupted() override { return done; }
+    std::int64_t last = 0;
+    bool done = false;
+  } stop;
+  stop.last = agent.summary().steps + steps;
+  agent.train({.max_steps = stop.last, .target_success = kNever}, stop);
+}
+
+const Tensors& saved(Subject subject, bool checkpoint) {
+  static std::map<Subject, std::pair<Tensors, Tensors>> files;
+  if (!files.contains(subject)) {
+    const auto agent = make_agent(subject);
+    train_on(*agent, kStepsTrained);
+    agent->save_policy(scratch_file("policy"));
+    agent->save_checkpoint(scratch_file("checkpoint"));
+    files[subject] = {Tensors::read(scratch_file("policy")),
+                      Tensors::read(scratch_file("checkpoint"))};
+  }
+  return checkpoint ? files[subject].second : files[subject].first;
+}
+
+// The first byte picks the subject, and the rest edit its file.
+template <bool kCheckpoint>
+void read_edited(std::string_view input) {
+  if (input.empty()) return;
+  const auto subject = static_cast<Subject>(static_cast<unsigned char>(input[0]) % kSubjects);
+  Tensors file = saved(subject, kCheckpoint);
+  file.edit(input.substr(1));
+  (kCheckpoint ? load_and_train : load_and_act)(subject, file);
+}
+
+// Each is one byte short of its first edit.
+Seeds subject_seeds() { return {"0.......", "1.......", "2.......", "3......."}; }
+
+// The first byte picks the options.
+void read_map_text(std::string_view input) {
+  if (input.empty()) return;
+  const int choice = static_cast<unsigned char>(input[0]);
+  const Map map = parse_map(input.substr(1), {static_cast<MapOptions::Wall>(choice % 3),
+                                              static_cast<MapOptions::Margin>(choice / 3 % 3)});
+  if (parse_map(to_text(map)) != map) throw std::logic_error("the map does not read back");
+  describe(map);
+  hierq::Grid(map).task();
+}
+
+Seeds map_seeds() {
+  return {"H#####\n#S.G#\n#.H.#\n#####\n", "Htype octile\nheight 2\nwidth 3\nmap\n..@\nT..\n",
+          "I1,1,1,1\r\n1,0,0,1\r\n1,1,1,1\r\n",
+          "I[[1, 1, 1, 1],\n [1, 'r', \"g\", 1],\n [1, 0, 0, 1]]", "H\xEF\xBB\xBF\"#\";S;;G\n"};
+}
+
+void read_scenario_text(std::string_view input) {
+  static const hierq::Grid rooms(hierq::four_rooms());
+  rooms.scenario(parse_scenario(input));
+}
+
+Seeds scenario_seeds() { return {"version 1\n0\trooms.map\t13\t13\t1\t1\t11\t11\t20.5\n"}; }
+
+// A task file is tried on the example's model, and never leads to another file.
+void read_task_file([[maybe_unused]] std::string_view input) {
+#ifdef HINDSIGHT_HAS_MUJOCO
+  if (hac::mujoco::parse_description(input).model != "arm.xml") return;
+  write_bytes(scratch_file("arm.xml"), read_bytes(HINDSIGHT_EXAMPLES "/robot/arm.xml"));
+  const hac::Task task = hac::mujoco_task(file_with(input));
+  Vector state, goal;
+  task.make_environment()->reset({0, 0, /*training=*/true}, state, goal);
+#endif
+}
+
+Seeds task_seeds() {
+  Seeds seeds{read_bytes(HINDSIGHT_EXAMPLES "/robot/arm.toml")};
+  for (const std::string_view name : hac::kRobotNames) {
+    seeds.push_back(read_bytes(HINDSIGHT_ROBOTS "/" + std::string(name) + ".toml"));
+  }
+  return seeds;
+}
+
+// Nor does a config.
+void read_config_file(std::string_view input) {
+  app::Recipe recipe = app::read_config(file_with(input));
+  recipe.erase("map");
+  const app::Assignment* task = recipe.find("task");
+  if (task == nullptr || (task->value != "four-rooms" && task->value != "point-maze")) return;
+  const app::Setup setup(recipe);
+}
+
+Seeds config_seeds() {
+  return {"task = \"four-rooms\"\nlevels = 2 # two\nslip = 0.1\ntarget_success = \"none\"\n",
+          "task = 'point-maze'\r\nmax-steps = 1e5\r\nsigmoid_q = true\r\ngamma = [0.9]\r\n"};
+}
+
+void read_archive(std::string_view input) { Archive::open(file_with(input), "policy"); }
+
+Seeds archive_seeds() {
+  policy_of(Subject::kOnlineHierQ).write(scratch_file("policy"));
+  return {read_bytes(scratch_file("policy"))};
+}
+
+}  // namespace
+
+const std::vector<Reader>& readers() {
+  static const std::vector<Reader> all = {{"map", read_map_text, map_seeds},
+                                          {"scenario", read_scenario_text, scenario_seeds},
+                                          {"task", read_task_file, task_seeds},
+                                          {"config", read_config_file, config_seeds},
+                                          {"archive", read_archive, archive_seeds},
+                                          {"policy", read_edited<false>, subject_seeds},
+                                          {"checkpoint", read_edited<true>, subject_seeds}};
+  return all;
+}
+
+const Tensors& policy_of(Subject subject) { return saved(subject, /*checkpoint=*/false); }
+const Tensors& checkpoint_of(Subject subject) { return saved(subject, /*checkpoint=*/true); }
+
+void load_and_act(Subject subject, const Tensors& policy) {
+  const std::filesystem::path path = scratch_file("policy");
+  policy.write(path);
+  const EvaluationRequest request{.episodes = 2, .on_transition = [](int, const Transition&) {}};
+  if (subject == Subject::kHac || subject == Subject::kHiro) {
+    hac::Policy::load(path).evaluate(maze(), request);
+  } else {
+    hierq::evaluate(hierq::Policy::load(path), grid(0), request);
+  }
+}
+
+void load_and_train(Subject subject, const Tensors& checkpoint) {
+  checkpoint.write(scratch_file("checkpoint"));
+  const auto agent = make_agent(subject);
+  agent->load_checkpoint(scratch_file("checkpoint"));
+  train_on(*agent, 2 * kStepLimit);
+  agent->evaluate({.episodes = 1});
+}
+
+}  // namespace hindsight::test
