@@ -174,7 +174,9 @@ TEST_F(Runs, FullDiskLeavesARunThatResumes) {
 }
 
 TEST_F(Runs, DivergenceKeepsThePolicyOfTheLastValidation) {
-  const TextOptions options = {{"target_success", "none"}, {"validation_interval", "300"}};
+  // On a slow machine, a timed checkpoint would hold a later good policy.
+  const TextOptions options = {
+      {"target_success", "none"}, {"validation_interval", "300"}, {"save_seconds", "1e9"}};
   Monitor nobody;
   app::Run run(Recipe(line(/*faulty_from=*/100), options));
   EXPECT_THAT([&] { run.train("run", nobody); },

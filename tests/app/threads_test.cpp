@@ -33,7 +33,8 @@ TEST_F(Threads, SweepsOfHierQ) {
   std::string map;
   for (int row = 0; row < 40; ++row) map += std::string(40, '.') + "\n";
   write("hall.txt", map);
-  expect_policy_of_one_thread("grid --map hall.txt --max-steps 3000 --set step_limit=100");
+  expect_policy_of_one_thread(
+      "grid --map hall.txt --max-steps 3000 --set step_limit=100 --set replay_interval=1000");
 }
 
 #ifdef HINDSIGHT_HAS_MUJOCO

@@ -85,8 +85,11 @@ const Tensors& saved(Subject subject, bool checkpoint) {
   if (!files.contains(subject)) {
     const auto agent = make_agent(subject);
     train_on(*agent, kStepsTrained);
+    do {
+      train_on(*agent, 1);
+      agent->save_checkpoint(scratch_file("checkpoint"));
+    } while (!Archive::open(scratch_file("checkpoint"), "checkpoint").contains("lane.0.actions"));
     agent->save_policy(scratch_file("policy"));
-    agent->save_checkpoint(scratch_file("checkpoint"));
     files[subject] = {Tensors::read(scratch_file("policy")),
                       Tensors::read(scratch_file("checkpoint"))};
   }
