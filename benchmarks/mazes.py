@@ -1,6 +1,7 @@
 """HAC with default options on generated mazes of up to 50 cells that it was not tuned on."""
 
 import random
+from collections.abc import Callable
 
 import support
 from support import grids, maps, training
@@ -11,7 +12,7 @@ def main() -> None:
     parser.add_argument("--mazes", type=int, default=5, help="of each family")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    families = {
+    families: dict[str, Callable[[random.Random], list[str]]] = {
         "corridor": lambda rng: maps.snake(50, rng),
         "tree": lambda rng: maps.narrow_maze(12, 8, rng),
     }

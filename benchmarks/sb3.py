@@ -7,7 +7,7 @@ from support import package, training
 def main() -> None:
     parser = support.parser(__doc__)
     parser.add_argument("--seeds", type=int, default=10, help="runs of Hindsight on each maze")
-    parser.add_argument("--sb3-seeds", type=int, default=1, help="runs of SB3, minutes each")
+    parser.add_argument("--sb3-seeds", type=int, default=3, help="runs of SB3, minutes each")
     parser.add_argument("--sb3-steps", type=int, default=150_000, help="SB3's budget")
     parser.add_argument("--sb3-threads", type=int, default=1, help="PyTorch's threads")
     arguments = parser.parse_args()

@@ -248,7 +248,6 @@ TEST_F(Sampling, WithoutHindsightGoalsOnlyThePursuedGoalIsReplayed) {
   settings_.other_goal_share = 0.5;
   play(1500, [&](int level, const Sample& sample) {
     const float pursued = step_from(sample.state).goal[level];
-    if (pursued == 0) return;  // an attempt that has not finished has no goal on record
     ASSERT_EQ(sample.goal, pursued) << "level " << level;
   });
 }
