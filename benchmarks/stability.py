@@ -9,9 +9,12 @@ def main() -> None:
     parser = support.parser(__doc__)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--only", choices=TASKS)
     arguments = parser.parse_args()
     rows = []
     for name, task in TASKS.items():
+        if arguments.only not in (None, name):
+            continue
         support.note(f"Training {task}")
         options = f"{task} --threads {arguments.threads} --target-success"
         for seed in support.seeds(arguments.seeds):

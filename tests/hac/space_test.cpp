@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <hindsight/hac/plan.h>
+#include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
 
 #include "support/refused.h"
@@ -77,6 +78,8 @@ TEST(PlaceCells, StayWithinTheirLimitOnAnyPlane) {
 TEST(PlaceCells, AreOnlyForPlanes) {
   Projection goal = plane(3, 3, 0.5F);
   EXPECT_EQ(PlaceCells::over(goal, 0).size(), 0);
+  EXPECT_TRUE(PlaceCells::suit(goal));
+  EXPECT_FALSE(PlaceCells::suit(mountain_car().goal));
   goal.coordinates[1].angle = true;
   EXPECT_EQ(PlaceCells::over(goal, 100).size(), 0);
   goal.coordinates.pop_back();
