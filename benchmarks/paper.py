@@ -73,8 +73,8 @@ EXPERIMENTS: dict[str, tuple[list[Task], list[Arm]]] = {
     "levels": ([PENDULUM, UR5, MAZE], LEVELS),
     "faithful": ([PAPER_UR5], [THREE]),
     "hiro": ([U_MAZE, PENDULUM, UR5], [TWO, THREE, *HIRO]),
-    "testing": ([PENDULUM, UR5, MAZE], [THREE, *TESTING]),
-    "hindsight": ([PENDULUM, UR5, MAZE], [THREE, *HINDSIGHT]),
+    "testing": ([PENDULUM, UR5], [THREE, *TESTING]),
+    "hindsight": ([PENDULUM, UR5], [THREE, *HINDSIGHT]),
     "ant-reacher": ([ANT_REACHER], ANT_ARMS),
     "ant-four-rooms": ([ANT_ROOMS], ANT_ARMS),
 }
