@@ -64,7 +64,7 @@ class Learner {
 
   void explore(int level, Random& random, std::span<float> output) const;
   void schedule(double top_updates);
-  void update(int level);
+  void update(int index);
 
   Workers* workers_;
   Plan plan_;

@@ -54,15 +54,21 @@ Temperament temperament(const Task& task) {
 
 float scale_for(float radius) { return radius > kTiny ? 1 / radius : 1; }
 
+// A plane may have walls, which longer subgoals would only cross. There, further levels divide the
+// same distance more finely.
+int levels_sharing_growth(const Task& task, int levels) {
+  return PlaceCells::suit(task.goal) ? std::max(levels - 2, 1) : 1;
+}
+
 // The primitive steps that `level` usually has for one goal.
-double usual_steps(const Hierarchy& hierarchy, int level) {
-  return hierarchy.horizon *
-         std::pow(std::min<double>(kReachGrowth, hierarchy.middle_horizon), level);
+double usual_steps(const Task& task, const Hierarchy& hierarchy, int level) {
+  const double growth = std::pow(kReachGrowth, 1.0 / levels_sharing_growth(task, hierarchy.levels));
+  return hierarchy.horizon * std::pow(std::min<double>(growth, hierarchy.middle_horizon), level);
 }
 
 // How far a subgoal for `level` may lie from the state.
-float reach(const Coordinate& coordinate, const Hierarchy& hierarchy, int level) {
-  return std::min<double>(kShareOfTopSpeed * coordinate.speed * usual_steps(hierarchy, level),
+float reach(const Task& task, const Coordinate& coordinate, const Hierarchy& hierarchy, int level) {
+  return std::min<double>(kShareOfTopSpeed * coordinate.speed * usual_steps(task, hierarchy, level),
                           std::max(coordinate.bounds.radius(), coordinate.speed));
 }
 
@@ -75,11 +81,13 @@ Hierarchy plan_hierarchy(const Task& task, const Options& options, const Setting
   const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : fast_horizon;
 
   Hierarchy hierarchy{.levels = levels, .horizon = options.horizon.value_or(usual)};
-  hierarchy.middle_horizon = settings.middle_horizon.value_or(
-      paper || options.horizon ? hierarchy.horizon : kMiddleHorizon);
+  const int middle = std::max(kMiddleHorizon / levels_sharing_growth(task, levels), 2);
+  hierarchy.middle_horizon =
+      settings.middle_horizon.value_or(paper || options.horizon ? hierarchy.horizon : middle);
   hierarchy.top_horizon = hierarchy.horizon;
   if (levels > 1 && !paper) {
-    const double attempts = kShareOfEpisode * task.step_limit / usual_steps(hierarchy, levels - 2);
+    const double attempts =
+        kShareOfEpisode * task.step_limit / usual_steps(task, hierarchy, levels - 2);
     hierarchy.top_horizon = std::max(kShortestTopHorizon, static_cast<int>(attempts));
   }
   hierarchy.top_horizon = settings.top_horizon.value_or(hierarchy.top_horizon);
@@ -91,8 +99,9 @@ Projection plan_subgoal(const Task& task, const Plan& plan, int level) {
   Projection projection = task.subgoal;
   for (Coordinate& coordinate : projection.coordinates) {
     if (!plan.settings.relative_subgoals && !std::isnan(coordinate.tolerance)) continue;
-    coordinate.tolerance = std::fmin(
-        coordinate.tolerance, kToleranceOfReach * reach(coordinate, plan.space.hierarchy, level));
+    coordinate.tolerance =
+        std::fmin(coordinate.tolerance,
+                  kToleranceOfReach * reach(task, coordinate, plan.space.hierarchy, level));
   }
   return projection;
 }
@@ -124,7 +133,7 @@ void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& spac
   for (int i = 0; i < goal_size; ++i) {
     const Coordinate& coordinate = space.goal.coordinates[i];
     const float radius = top ? std::max(coordinate.bounds.radius(), coordinate.tolerance)
-                             : reach(coordinate, plan.space.hierarchy, level);
+                             : reach(task, coordinate, plan.space.hierarchy, level);
     space.goal_centre[i] = coordinate.bounds.centre();
     space.goal_scale[i] = top ? scale_for(radius) : 0;  // a subgoal is near: the way to it will do
     space.offset_scale[i] = scale_for(radius);
@@ -144,7 +153,7 @@ void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& spa
   space.relative = plan.settings.relative_subgoals;
   for (const Coordinate& coordinate : task.subgoal.coordinates) {
     if (space.relative) {
-      add(0, reach(coordinate, plan.space.hierarchy, level - 1));
+      add(0, reach(task, coordinate, plan.space.hierarchy, level - 1));
     } else {
       add(coordinate.bounds.centre(), coordinate.bounds.radius());
     }

@@ -86,6 +86,16 @@ TEST(PlaceCells, AreOnlyForPlanes) {
   EXPECT_EQ(PlaceCells::over(goal, 100).size(), 0);
 }
 
+TEST(Space, MoreLevelsDoNotLengthenSubgoalsInAMaze) {
+  const Task task = measure(point_maze("large"), 0).task;
+  const auto top_reach = [&](int levels) {
+    return make_plan(task, {.levels = levels}, {}).space.levels.back().choice_radius[0];
+  };
+  EXPECT_GT(top_reach(3), top_reach(2));
+  EXPECT_NEAR(top_reach(4), top_reach(3), 1e-5);
+  EXPECT_NEAR(top_reach(8), top_reach(3), 1e-5);
+}
+
 TEST(Space, OutputsAndChoicesAreInversesUnderBothPresets) {
   for (const Preset preset : {Preset::kFast, Preset::kPaper}) {
     const Task task = measure(point_maze("large"), 0).task;
