@@ -76,7 +76,7 @@ class Rollout {
       if (lane.ending == Ending::kUnstable) {
         lane.stack.begin(lane.goal, training_);  // drops the open attempts
       } else {
-        check_sizes(policy.space(), lane);
+        check_points(policy.space(), lane);
         lane.stack.unwind(policy.space(), lane.state, lane.ending,
                           [&](const Record<Point>& record) { sink(index, record); });
       }
@@ -85,9 +85,12 @@ class Rollout {
   }
 
  private:
-  // An environment may resize a Vector, and nothing further on checks an index.
-  static void check_sizes(const Space& space, const Lane<Space>& lane) {
-    if constexpr (std::is_same_v<Point, Vector>) space.check_sizes(lane.state, lane.goal);
+  // An environment may give any Vector, and nothing further on checks an index or a number.
+  static void check_points(const Space& space, const Lane<Space>& lane) {
+    if constexpr (std::is_same_v<Point, Vector>) {
+      space.check_state(lane.state);
+      if (lane.steps == 0) space.check_goal(lane.goal);
+    }
   }
 
   template <Chooser Policy>
@@ -97,7 +100,7 @@ class Rollout {
       for (int index = 0; index < size(); ++index) {
         Lane<Space>& lane = lanes_[index];
         if (!lane.running() || lane.stack.deciding_level() != level) continue;
-        if (lane.steps == 0) check_sizes(policy.space(), lane);
+        if (lane.steps == 0) check_points(policy.space(), lane);
         const bool test = training_ && level > 0 && lane.tests.chance(test_rate_);
         Decision<Point> decision = lane.stack.open_attempt(lane.state, test);
         if (lane.stack.noisy(level)) decision.noise = &lane.noise;

@@ -2,7 +2,9 @@ hindsight_library(hac
   actor_critic.cpp
   actor_runner.cpp
   agent.cpp
+  heading.cpp
   learner.cpp
+  level_networks.cpp
   place_cells.cpp
   plan.cpp
   policy.cpp

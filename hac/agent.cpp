@@ -5,6 +5,16 @@
 #include <hindsight/hac/learner.h>
 
 namespace hindsight::hac {
+namespace {
+
+// They leave `paper`, so that an agent's task can be given to another agent.
+void add_papers_subgoal(Task& task) {
+  const std::vector<Coordinate> more = std::exchange(task.paper.subgoal, {});
+  if (task.subgoal.size() == 0) task.subgoal = task.goal;
+  task.subgoal.coordinates.insert(task.subgoal.coordinates.end(), more.begin(), more.end());
+}
+
+}  // namespace
 
 struct Agent::Parts {
   Parts(MeasuredTask measured, const Plan& plan)
@@ -18,6 +28,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   // Options are checked before the environment is touched.
   const Options resolved = options.resolved(task);
   const Settings chosen = validated(settings.value_or(Settings::of(options.preset)));
+  if (options.preset == Preset::kPaper) add_papers_subgoal(task);
   const MeasuredTask measured = measure(std::move(task), options.seed);
   const Plan plan = make_plan(measured.task, resolved, chosen);
   parts_ = std::make_unique<Parts>(measured, plan);

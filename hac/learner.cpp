@@ -1,12 +1,8 @@
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include <hindsight/common/error.h>
+#include <hindsight/common/option.h>
 #include <hindsight/hac/learner.h>
-#include <hindsight/hac/nn/activations.h>
 
 namespace hindsight::hac {
 namespace {
@@ -16,22 +12,19 @@ constexpr double kUpdatesInRound = 8;
 
 ActorCritic::Settings network_settings(const Plan& plan, int level) {
   const Settings& settings = plan.settings;
-  const LevelSpace& space = plan.space.levels[level];
-  return {.input_size = space.input_size(),
-          .action_size = space.choice_size(),
-          .hidden_width = settings.hidden_width,
-          .hidden_depth = settings.hidden_depth,
-          .batch_size = settings.batch_size,
-          .shards = settings.shards,
-          .actor_rate = static_cast<float>(settings.actor_rate),
-          .critic_rate = static_cast<float>(settings.critic_rate),
-          .lowest_value = space.valuation.lowest,
-          .bounded_q = settings.sigmoid_q,
-          .tau = static_cast<float>(settings.tau),
-          .action_penalty = static_cast<float>(settings.action_penalty),
-          .huber_limit = static_cast<float>(settings.huber_limit),
-          .optimism = static_cast<float>(settings.optimism),
-          .action_scale = settings.scaled_inputs ? Vector() : space.choice_radius};
+  return {
+      .hidden_width = settings.hidden_width,
+      .hidden_depth = settings.hidden_depth,
+      .batch_size = settings.batch_size,
+      .shards = settings.shards,
+      .actor_rate = static_cast<float>(settings.actor_rate),
+      .critic_rate = static_cast<float>(settings.critic_rate),
+      .bounded_q = settings.sigmoid_q,
+      .tau = static_cast<float>(settings.tau),
+      .action_penalty = static_cast<float>(settings.action_penalty),
+      .huber_limit = static_cast<float>(settings.huber_limit),
+      .optimism = static_cast<float>(settings.optimism),
+      .action_scale = settings.scaled_inputs ? Vector() : plan.space.levels[level].choice_radius};
 }
 
 }  // namespace
@@ -42,38 +35,20 @@ Learner::Learner(Workers& workers, Plan plan) : workers_(&workers), plan_(std::m
     replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes);
   }
   for (int level = 0; level < hierarchy().levels; ++level) {
-    Random random(plan_.options.seed, Purpose::kWeights, level);
-    ActorCritic networks(network_settings(plan_, level), random);
-    ActorRunner runner(space(), level, networks.actor());
-    nn::Mlp average = networks.actor();
-    levels_.push_back(
-        {std::move(networks), std::move(average), std::move(runner), Sampler(plan_, level)});
+    const Settings& settings = plan_.settings;
+    const double noise = level == 0 ? *settings.action_noise : *settings.subgoal_noise;
+    levels_.push_back({LevelNetworks(space(), level, network_settings(plan_, level),
+                                     {noise, *settings.random_actions}, plan_.options.seed),
+                       Sampler(plan_, level)});
   }
 }
 
 void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
-  Level& own = levels_[level];
-  const bool training = decisions.front().lane != Decision<Vector>::kNotTraining;
-  own.runner.act(space(), training ? own.networks.actor() : own.average_actor, decisions,
-                 [&](const Decision<Vector>& decision, std::span<float> output) {
-                   if (decision.noise) explore(level, *decision.noise, output);
-                 });
-}
-
-void Learner::explore(int level, Random& random, std::span<float> output) const {
-  const Settings& settings = plan_.settings;
-  const bool uniform = random.chance(*settings.random_actions);
-  const double deviation = level == 0 ? *settings.action_noise : *settings.subgoal_noise;
-  for (float& value : output) {
-    value = uniform ? random.uniform(-1, 1)
-                    : std::clamp(value + deviation * random.normal(), -1.0, 1.0);
-  }
+  levels_[level].networks.act(decisions);
 }
 
 void Learner::record(int lane, const Record<Vector>& record) {
   if (record.level == 0) {
-    check_point("environment's state", record.next_state, space().state_size());
-    check_point("environment's goal", record.goal, space().levels[0].goal.size());
     const bool eager =
         replays_[lane].steps_seen() * std::ssize(replays_) < plan_.settings.eager_steps;
     schedule(*plan_.settings.updates_per_step * (eager ? 2 : 1));
@@ -105,12 +80,6 @@ void Learner::update(int index) {
     if (!level.sampler.ready(replays_)) continue;
     level.sampler.fill(replays_, level.networks.batch());
     const ActorCritic::Statistics statistics = level.networks.update(*workers_);
-    if (!std::isfinite(statistics.critic_loss + statistics.actor_loss)) {
-      throw DivergenceError(
-          fmt::format("level {} diverged: its loss is no longer finite. Try a lower actor_rate and "
-                      "critic_rate, and check that the task's states stay within their bounds",
-                      index));
-    }
     Totals& totals = level.totals;
     totals.updates += 1;
     totals.critic_loss += statistics.critic_loss;
@@ -118,7 +87,7 @@ void Learner::update(int index) {
     totals.lowest_q = std::min<double>(totals.lowest_q, statistics.min_q);
     totals.highest_q = std::max<double>(totals.highest_q, statistics.max_q);
   }
-  level.average_actor.move_toward(level.networks.actor(), plan_.settings.actor_averaging);
+  level.networks.average(plan_.settings.actor_averaging);
 }
 
 void Learner::take_progress(int level, LevelProgress& progress) {
@@ -131,25 +100,13 @@ void Learner::take_progress(int level, LevelProgress& progress) {
 }
 
 float Learner::value(const Vector& state, const Vector& goal) {
-  check_point("state", state, space().state_size());
-  check_point("goal", goal, space().goal_size());
-  const int top = hierarchy().top();
-  Vector choice;
-  const Decision<Vector> decision{&state, &goal, &choice};
-  act(top, std::span(&decision, 1));
-  Vector input(space().levels[top].input_size());
-  Vector output(choice.size());
-  space().encode(top, state, goal, input);
-  space().to_output(top, state, choice, output);
-  float q = 0;
-  levels_[top].networks.value(input, output, std::span(&q, 1));
-  return q;
+  return levels_.back().networks.value(state, goal);
 }
 
 Policy Learner::policy() const {
   std::vector<nn::Mlp> actors;
   actors.reserve(levels_.size());
-  for (const Level& level : levels_) actors.push_back(level.average_actor);
+  for (const Level& level : levels_) actors.push_back(level.networks.average_actor());
   return {space(), std::move(actors)};
 }
 
@@ -162,7 +119,6 @@ void Learner::serialize(const Archive& archive) {
     Level& level = levels_[index];
     const Archive group = archive.group("level", index);
     level.networks.serialize(group);
-    level.average_actor.serialize(group.group("average_actor"));
     level.sampler.serialize(group);
     group.value("updates_due", level.updates_due);
     // Each tick ends with less than a round due at the top, and its share at the other levels.

@@ -7,8 +7,7 @@
 
 #include <hindsight/common/progress.h>
 #include <hindsight/common/trail.h>
-#include <hindsight/hac/actor_critic.h>
-#include <hindsight/hac/actor_runner.h>
+#include <hindsight/hac/level_networks.h>
 #include <hindsight/hac/plan.h>
 #include <hindsight/hac/policy.h>
 #include <hindsight/hac/replay.h>
@@ -54,15 +53,12 @@ class Learner {
 
   // Levels learn side by side, each on its own cache lines.
   struct alignas(nn::kCacheLine) Level {
-    ActorCritic networks;
-    nn::Mlp average_actor;  // acts outside training: it lacks the jitter of the latest updates
-    ActorRunner runner;
+    LevelNetworks networks;
     Sampler sampler;
     double updates_due = 0;
     Totals totals;
   };
 
-  void explore(int level, Random& random, std::span<float> output) const;
   void schedule(double top_updates);
   void update(int index);
 

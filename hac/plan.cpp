@@ -139,6 +139,7 @@ void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& spac
     space.offset_scale[i] = scale_for(radius);
     if (coordinate.location && level == 0 && !top) space.state_scale[coordinate.index] = 0;
   }
+  if (level == 0) space.take_view_of(task.heading);
 }
 
 void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& space) {
@@ -161,10 +162,9 @@ void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& spa
 }
 
 void plan_exploration(const Task& task, Plan& plan) {
-  const Task::Exploration usual =
-      plan.options.preset == Preset::kPaper
-          ? task.paper
-          : Task::Exploration{.action_noise = 0.4, .subgoal_noise = 0.3};
+  const Task::Paper usual = plan.options.preset == Preset::kPaper
+                                ? task.paper
+                                : Task::Paper{.action_noise = 0.4, .subgoal_noise = 0.3};
   Settings& settings = plan.settings;
   settings.action_noise = settings.action_noise.value_or(usual.action_noise);
   settings.subgoal_noise = settings.subgoal_noise.value_or(usual.subgoal_noise);

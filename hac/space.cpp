@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -7,10 +8,57 @@
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {
+namespace {
 
-void Space::check_sizes(const Vector& state, const Vector& goal) const {
-  if (std::ssize(state) == state_size() && std::ssize(goal) == goal_size()) return;
+// A tilt of 0.25 is a lean of about 30 degrees.
+constexpr float kTiltScale = 4;
+// Sums of stored numbers must stay finite.
+constexpr float kLargest = 1e30F;
+
+void encode_view(const LevelSpace& space, std::span<const float> state, std::span<const float> goal,
+                 std::span<float> input) {
+  const Heading& heading = space.heading;
+  const Heading::View view = heading.view(state);
+  const auto put = [&](int first, std::span<const float> values) {
+    for (int i = 0; i < std::ssize(values); ++i) {
+      input[first + i] = values[i] * space.state_scale[first + i];
+    }
+  };
+  put(heading.orientation, std::array{view.cosine, view.tilt[0], view.tilt[1], view.sine});
+  put(heading.velocity, view.of(state[heading.velocity], state[heading.velocity + 1]));
+  const auto way =
+      view.of(goal[0] - state[heading.position], goal[1] - state[heading.position + 1]);
+  const auto offset = input.subspan(state.size() + goal.size());
+  for (const int axis : {0, 1}) offset[axis] = way[axis] * space.offset_scale[axis];
+}
+
+bool moderate(const LevelSpace& space) {
+  const auto all_moderate = [](const Vector* values) {
+    return std::ranges::all_of(*values, [](float value) { return std::abs(value) <= kLargest; });
+  };
+  const Vector others{space.valuation.gamma, space.valuation.lowest, space.places.x.low,
+                      space.places.x.high,   space.places.y.low,     space.places.y.high};
+  return std::ranges::all_of(
+      std::array{&space.state_centre, &space.state_scale, &space.goal_centre, &space.goal_scale,
+                 &space.offset_scale, &space.choice_centre, &space.choice_radius, &others},
+      all_moderate);
+}
+
+}  // namespace
+
+void LevelSpace::take_view_of(const Heading& walker) {
+  if (!walker.suits(goal)) return;
+  heading = walker;
+  const float facing = state_scale[heading.position] == 0 ? 0 : 1;
+  std::ranges::copy(std::array{facing, kTiltScale, kTiltScale, facing},
+                    state_scale.begin() + heading.orientation);
+}
+
+void Space::check_state(const Vector& state) const {
   check_point("environment's state", state, state_size());
+}
+
+void Space::check_goal(const Vector& goal) const {
   check_point("environment's goal", goal, goal_size());
 }
 
@@ -32,6 +80,7 @@ void Space::encode(int level, std::span<const float> state, std::span<const floa
     out[i] = coordinate.difference(goal[i], space.goal_centre[i]) * space.goal_scale[i];
     out[size + i] = coordinate.difference(goal[i], coordinate.of(state)) * space.offset_scale[i];
   }
+  if (space.heading.known()) encode_view(space, state, goal, input);
   const std::size_t places = space.places.size();
   if (places == 0) return;
   const Coordinate& x = space.goal.coordinates[0];
@@ -85,7 +134,10 @@ void Space::serialize(const Archive& archive) {
     };
     space.goal.serialize(group.group("goal"));
     space.places.serialize(group.group("places"));
-    if (space.places.size() > 0 && space.goal.size() < 2) group.refuse("its sizes disagree");
+    space.heading.serialize(group.group("heading"));
+    if ((space.places.size() > 0 || space.heading.known()) && space.goal.size() < 2) {
+      group.refuse("its sizes disagree");
+    }
     space.valuation.per_step = level == 0;
     group.value("gamma", space.valuation.gamma);
     group.value("lowest_value", space.valuation.lowest);
@@ -103,6 +155,8 @@ void Space::serialize(const Archive& archive) {
     if (std::ssize(space.state_scale) != state_size() || space.choice_size() != choice_size) {
       group.refuse("its sizes disagree");
     }
+    if (!moderate(space)) group.refuse("its scales are out of range");
+    space.heading.validate(state_size());
     space.goal.validate("the stored goal", state_size(), /*needs_tolerance=*/true);
   }
 }

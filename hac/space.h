@@ -5,6 +5,7 @@
 
 #include <hindsight/common/hierarchy.h>
 #include <hindsight/common/transition.h>
+#include <hindsight/hac/heading.h>
 #include <hindsight/hac/place_cells.h>
 #include <hindsight/hac/projection.h>
 
@@ -22,6 +23,9 @@ struct LevelSpace {
   Vector goal_centre, goal_scale;
   Vector offset_scale;
   PlaceCells places;
+  // If known, the velocity and the way to the goal are ahead and to the left, not along x and y,
+  // and the orientation's four numbers are the heading's cosine, the tilt's two and its sine.
+  Heading heading;
 
   // The choice is centre + radius × the actor's output, plus what the state achieves if relative.
   Vector choice_centre, choice_radius;
@@ -31,6 +35,10 @@ struct LevelSpace {
     return static_cast<int>(state_scale.size()) + 2 * (goal.size() + places.size());
   }
   int choice_size() const { return static_cast<int>(choice_radius.size()); }
+
+  // For the level that moves the body, once its scales are set. Where it sees no location, it
+  // sees no heading either. Does nothing unless `walker` suits the goal.
+  void take_view_of(const Heading& walker);
 };
 
 // The goals of every level, and the translation between the world's numbers and the networks'.
@@ -44,8 +52,9 @@ struct Space {
   int goal_size() const { return levels.back().goal.size(); }
   int action_size() const { return levels.front().choice_size(); }
 
-  // Of what an environment gave; throws an InputError.
-  void check_sizes(const Vector& state, const Vector& goal) const;
+  // Of what an environment gave; these throw an InputError.
+  void check_state(const Vector& state) const;
+  void check_goal(const Vector& goal) const;
   // Of the right size, and finite.
   bool is_action(std::span<const float> action) const;
 

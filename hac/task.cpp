@@ -162,6 +162,7 @@ void Task::validate() const {
     throw InputError(fmt::format("state_bounds has {} intervals; expected {} or none",
                                  state_bounds.size(), state_size));
   }
+  heading.validate(state_size);
   goal.validate("goal", state_size, /*needs_tolerance=*/true);
   if (subgoal.size() > 0) subgoal.validate("subgoal", state_size, /*needs_tolerance=*/false);
 }

@@ -7,6 +7,7 @@
 
 #include <hindsight/common/environment.h>
 #include <hindsight/common/hierarchy.h>
+#include <hindsight/hac/heading.h>
 #include <hindsight/hac/projection.h>
 
 namespace hindsight::hac {
@@ -24,13 +25,16 @@ struct Task : TaskOf<Vector> {
   Projection subgoal;
   // The usual range of each number of the state. It only scales the networks' inputs.
   std::vector<Interval> state_bounds;
+  // For a walker whose goal starts with its `location`, and that moves alike in every direction.
+  Heading heading;
 
   // What the paper's preset takes from the task: the authors' settings, where they differ.
-  struct Exploration {
+  struct Paper {
     double action_noise = 0.1;
     double subgoal_noise = 0.1;
     double random_actions = 0.2;
     int horizon_at_two_levels = 25;
+    std::vector<Coordinate> subgoal;  // follow the task's own
   } paper;
 
   void validate() const;

@@ -1,10 +1,7 @@
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include <hindsight/common/error.h>
+#include <hindsight/common/option.h>
 #include <hindsight/hac/hiro/learner.h>
 #include <hindsight/hac/hiro/rules.h>
 
@@ -31,44 +28,26 @@ Learner::Learner(Workers& workers, Space space, const Options& options, const Se
 }
 
 Learner::Level Learner::make_level(int level, std::uint64_t seed) const {
-  Random weights(seed, Purpose::kWeights, level);
-  ActorCritic networks({.input_size = space_.levels[level].input_size(),
-                        .action_size = space_.levels[level].choice_size(),
-                        .hidden_width = settings_.hidden_width,
-                        .hidden_depth = settings_.hidden_depth,
-                        .batch_size = settings_.batch_size,
-                        .actor_rate = static_cast<float>(settings_.actor_rate),
-                        .critic_rate = static_cast<float>(settings_.critic_rate),
-                        .lowest_value = valuation(level).lowest,
-                        .bounded_q = false,
-                        .tau = static_cast<float>(settings_.tau),
-                        .action_penalty = static_cast<float>(settings_.action_penalty),
-                        .twin_critic = true},
-                       weights);
-  ActorRunner runner(space_, level, networks.actor());
-  nn::Mlp average = networks.actor();
-  return {std::move(networks), std::move(average), std::move(runner),
+  const ActorCritic::Settings td3{.hidden_width = settings_.hidden_width,
+                                  .hidden_depth = settings_.hidden_depth,
+                                  .batch_size = settings_.batch_size,
+                                  .actor_rate = static_cast<float>(settings_.actor_rate),
+                                  .critic_rate = static_cast<float>(settings_.critic_rate),
+                                  .bounded_q = false,
+                                  .tau = static_cast<float>(settings_.tau),
+                                  .action_penalty = static_cast<float>(settings_.action_penalty),
+                                  .twin_critic = true};
+  const double noise = level == kLower ? settings_.action_noise : settings_.subgoal_noise;
+  return {LevelNetworks(space_, level, td3, {noise, settings_.random_actions}, seed),
           Random(seed, Purpose::kReplay, level)};
 }
 
 void Learner::act(int level, std::span<const Decision<Vector>> decisions) {
-  const double deviation = level == kLower ? settings_.action_noise : settings_.subgoal_noise;
-  const auto explore = [&](const Decision<Vector>& decision, std::span<float> output) {
-    if (decision.noise == nullptr) return;
-    const bool uniform = decision.noise->chance(settings_.random_actions);
-    for (float& value : output) {
-      value = uniform ? decision.noise->uniform(-1, 1)
-                      : std::clamp(value + deviation * decision.noise->normal(), -1.0, 1.0);
-    }
-  };
-  Level& own = levels_[level];
-  const bool training = decisions.front().lane != Decision<Vector>::kNotTraining;
-  own.runner.act(space_, training ? own.networks.actor() : own.average_actor, decisions, explore);
+  levels_[level].networks.act(decisions);
 }
 
 void Learner::record(int lane, const Record<Vector>& record) {
   if (record.level == kLower) {
-    check_point("environment's state", record.next_state, space_.state_size());
     levels_[kUpper].updates_due += settings_.updates_per_step;
     levels_[kLower].updates_due += settings_.updates_per_step * settings_.lower_updates;
   }
@@ -88,8 +67,7 @@ void Learner::learn() {
     for (double& due = levels_[level].updates_due; due >= 1; due -= 1) {
       if (ready) update(level);
     }
-    levels_[level].average_actor.move_toward(levels_[level].networks.actor(),
-                                             settings_.actor_averaging);
+    levels_[level].networks.average(settings_.actor_averaging);
   }
 }
 
@@ -136,11 +114,6 @@ void Learner::update(int index) {
   fill_batch(index);
   const bool with_actor = ++level.updates % kCriticStepsPerActorStep == 0;
   const ActorCritic::Statistics statistics = level.networks.update(*workers_, with_actor);
-  if (!std::isfinite(statistics.critic_loss + statistics.actor_loss)) {
-    throw DivergenceError(fmt::format(
-        "level {} diverged: its loss is no longer finite. Try a lower actor_rate and critic_rate",
-        index));
-  }
   if (!with_actor) return;
   level.latest = {.lowest_q = statistics.min_q,
                   .highest_q = statistics.max_q,
@@ -154,22 +127,12 @@ void Learner::take_progress(int level, LevelProgress& progress) {
 }
 
 float Learner::value(const Vector& state, const Vector& goal) {
-  check_point("state", state, space_.state_size());
-  check_point("goal", goal, space_.goal_size());
-  Vector subgoal;
-  const Decision<Vector> decision{&state, &goal, &subgoal};
-  act(kUpper, std::span(&decision, 1));
-  Vector input(space_.levels[kUpper].input_size());
-  Vector offset(subgoal.size());
-  space_.encode(kUpper, state, goal, input);
-  space_.to_output(kUpper, state, subgoal, offset);
-  float q = 0;
-  levels_[kUpper].networks.value(input, offset, std::span(&q, 1));
-  return q;
+  return levels_[kUpper].networks.value(state, goal);
 }
 
 Policy Learner::policy() const {
-  return {space_, {levels_[kLower].average_actor, levels_[kUpper].average_actor}};
+  return {space_,
+          {levels_[kLower].networks.average_actor(), levels_[kUpper].networks.average_actor()}};
 }
 
 void Learner::serialize(const Archive& archive) {
@@ -181,7 +144,6 @@ void Learner::serialize(const Archive& archive) {
     Level& level = levels_[index];
     const Archive group = archive.group("level", index);
     level.networks.serialize(group);
-    level.average_actor.serialize(group.group("average_actor"));
     group.value("random", level.random);
     group.value("updates_due", level.updates_due);
     group.value("updates", level.updates);

@@ -7,9 +7,9 @@
 
 #include <hindsight/common/progress.h>
 #include <hindsight/common/trail.h>
-#include <hindsight/hac/actor_critic.h>
 #include <hindsight/hac/hiro/correction.h>
 #include <hindsight/hac/hiro/settings.h>
+#include <hindsight/hac/level_networks.h>
 #include <hindsight/hac/policy.h>
 
 namespace hindsight::hac::hiro {
@@ -43,9 +43,7 @@ class Learner {
 
  private:
   struct Level {
-    ActorCritic networks;
-    nn::Mlp average_actor;  // acts outside training
-    ActorRunner runner;
+    LevelNetworks networks;
     Random random;
     double updates_due = 0;
     std::int64_t updates = 0;

@@ -58,6 +58,7 @@ Space make_space(const Task& task, int horizon, const Settings& settings) {
     if (coordinate.location) lower.state_scale[coordinate.index] = 0;
     coordinate.tolerance = std::numeric_limits<float>::min();
   }
+  lower.take_view_of(task.heading);
 
   // The lowest value is that of staying as far away as can be, for ever.
   const auto gamma = static_cast<float>(settings.gamma);

@@ -187,17 +187,19 @@ std::vector<GoalEntry> goal_entries(const Field& field, bool subgoal) {
   return result;
 }
 
-Task::Exploration exploration(const Field& field) {
-  const Table table(field,
-                    {"action_noise", "subgoal_noise", "random_actions", "horizon_at_two_levels"});
-  Task::Exploration paper;
+void read_paper(const Field& field, Description& description) {
+  const Table table(field, {"action_noise", "subgoal_noise", "random_actions",
+                            "horizon_at_two_levels", "subgoal"});
+  Task::Paper& paper = description.task.paper;
   if (const auto value = table.find("action_noise")) paper.action_noise = value->number({0, 10});
   if (const auto value = table.find("subgoal_noise")) paper.subgoal_noise = value->number({0, 10});
   if (const auto value = table.find("random_actions")) paper.random_actions = value->number({0, 1});
   if (const auto value = table.find("horizon_at_two_levels")) {
     paper.horizon_at_two_levels = value->count(1, kMaxStepLimit);
   }
-  return paper;
+  if (const auto subgoal = table.find("subgoal")) {
+    description.paper_subgoal = goal_entries(*subgoal, /*subgoal=*/true);
+  }
 }
 
 Task terms(const Table& table) {
@@ -213,7 +215,6 @@ Task terms(const Table& table) {
   if (const auto value = table.find("target_success")) {
     task.target.success = value->number(Range::above(0, 1));
   }
-  if (const auto paper = table.find("paper")) task.paper = exploration(*paper);
   return task;
 }
 
@@ -272,6 +273,7 @@ Description parse_description(std::string_view text) {
   if (const auto subgoal = table.find("subgoal")) {
     description.subgoal = goal_entries(*subgoal, /*subgoal=*/true);
   }
+  if (const auto paper = table.find("paper")) read_paper(*paper, description);
   return description;
 }
 

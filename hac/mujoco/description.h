@@ -52,6 +52,7 @@ struct Description {
   std::vector<Entry> alive;
   std::vector<GoalEntry> goal;
   std::vector<GoalEntry> subgoal;
+  std::vector<GoalEntry> paper_subgoal;
 };
 
 // Throws an InputError that names the key at fault.

@@ -90,6 +90,30 @@ Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint,
   return projection;
 }
 
+// Only where nothing else in the state or in the physics tells one direction from another.
+Heading find_heading(const Blueprint& blueprint) {
+  const mjOption& physics = blueprint.model->opt;
+  const std::span joints(blueprint.model->jnt_type, blueprint.model->njnt);
+  const auto derived = [](const Blueprint::Reading& reading) { return reading.quantity.derived(); };
+  if (std::ranges::count(joints, mjJNT_FREE) != 1 ||
+      std::ranges::any_of(blueprint.state, derived) || physics.gravity[0] != 0 ||
+      physics.gravity[1] != 0 || physics.wind[0] != 0 || physics.wind[1] != 0) {
+    return {};
+  }
+  const auto index_of = [&](Quantity::Kind kind, int address) {
+    const auto found =
+        std::ranges::find_if(blueprint.state, [&](const Blueprint::Reading& reading) {
+          return reading.quantity.kind == kind && reading.quantity.address == address;
+        });
+    return static_cast<int>(found - blueprint.state.begin());
+  };
+  const auto joint = std::ranges::find(joints, mjJNT_FREE) - joints.begin();
+  const int position = index_of(Quantity::Kind::kPosition, blueprint.model->jnt_qposadr[joint]);
+  return {.position = position,
+          .orientation = position + 3,
+          .velocity = index_of(Quantity::Kind::kVelocity, blueprint.model->jnt_dofadr[joint])};
+}
+
 void add_rules(const Description& description, Blueprint& blueprint) {
   const Model& model = blueprint.model;
   if (!description.keyframe.empty()) blueprint.keyframe = model.keyframe(description.keyframe);
@@ -118,6 +142,9 @@ Robot assemble(const Description& description, const Model& model) {
   task.goal = blueprint.goal = project(description.goal, blueprint, robot.goal_names);
   task.subgoal = project(description.subgoal, blueprint, robot.subgoal_names);
   if (description.subgoal.empty()) robot.subgoal_names = robot.goal_names;
+  task.paper.subgoal =
+      project(description.paper_subgoal, blueprint, robot.subgoal_names).coordinates;
+  task.heading = find_heading(blueprint);
   add_rules(description, blueprint);
 
   for (const auto& rule : blueprint.training_goal) robot.goal_ranges.push_back(rule.values.hull());

@@ -69,5 +69,19 @@ TEST(Checkpoint, OtherHorizonsAreRefused) {
   EXPECT_THAT(resuming(Subject::kHiro, "learner.space.horizon", 99), refused("horizons"));
 }
 
+TEST(StoredScales, ThatAreNotFiniteOrWouldOverflowAreRefused) {
+  for (const std::string name :
+       {"state_centre", "state_scale", "goal_centre", "goal_scale", "offset_scale", "choice_centre",
+        "choice_radius", "gamma", "lowest_value", "places.x_low"}) {
+    for (const float value : {NAN, -INFINITY, 3e38F}) {
+      EXPECT_THAT(resuming(Subject::kHac, "learner.space.level.0." + name, value),
+                  refused("scales"));
+      Tensors policy = policy_of(Subject::kHiro);
+      policy.tensors.at("level.0." + name).set(0, value);
+      EXPECT_THAT([&] { load_and_act(Subject::kHiro, policy); }, refused("scales"));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace hindsight::test

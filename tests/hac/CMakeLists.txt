@@ -20,5 +20,6 @@ hindsight_test(robot_test conformance_test.cpp robot_test.cpp LIBRARIES hindsigh
 target_compile_definitions(robot_test PRIVATE HINDSIGHT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
   $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
 hindsight_test(hiro_test hiro_test.cpp LIBRARIES hindsight::hac)
-hindsight_test(hac_test agent_test.cpp point_maze_test.cpp sampler_test.cpp space_test.cpp
-  LIBRARIES hindsight::hac count_allocations)
+hindsight_test(hac_test agent_test.cpp heading_test.cpp point_maze_test.cpp sampler_test.cpp
+  space_test.cpp
+  LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)

@@ -96,37 +96,41 @@ TEST(Hac, APolicyRefusesWhatIsNotItsTask) {
   EXPECT_THAT([&] { policy.evaluate(mountain_car()); }, test::refused("this policy expects 4"));
 }
 
-// A point maze whose states have `size` numbers from the second episode on.
+// A point maze whose states are `bad` from the second episode on.
 class Fickle final : public Environment<Vector> {
  public:
-  Fickle(int size, bool from_reset) : size_(size), from_reset_(from_reset) {}
+  Fickle(Vector bad, bool from_reset) : bad_(std::move(bad)), from_reset_(from_reset) {}
 
   void reset(const EpisodeKey& episode, Vector& state, Vector& goal) override {
     maze_->reset(episode, state, goal);
     spoiled_ = episode.index > 0;
-    if (spoiled_ && from_reset_) state = Vector(size_);
+    if (spoiled_ && from_reset_) state = bad_;
   }
 
   Ending step(const Vector& action, Vector& state) override {
     const Ending ending = maze_->step(action, state);
-    if (spoiled_) state = Vector(size_);
+    if (spoiled_) state = bad_;
     return ending;
   }
 
  private:
   std::unique_ptr<Environment<Vector>> maze_ = point_maze().make_environment();
-  int size_;
+  Vector bad_;
   bool from_reset_;
   bool spoiled_ = false;
 };
 
-TEST(Hac, AStateOfTheWrongSizeIsRefusedBeforeItIsRead) {
-  for (const int size : {1, 100'000}) {
+TEST(Hac, AStateOfTheWrongSizeOrNotFiniteIsRefusedBeforeItIsRead) {
+  const std::vector<std::pair<Vector, std::string>> faults = {
+      {Vector(1), "has 1 numbers; expected 4"},
+      {Vector(100'000), "has 100000 numbers; expected 4"},
+      {{0, 0, NAN, 0}, "state has nan at index 2"}};
+  for (const auto& fault : faults) {
     for (const bool from_reset : {false, true}) {
       Task task = short_maze();
-      task.make_environment = [=] { return std::make_unique<Fickle>(size, from_reset); };
+      task.make_environment = [=] { return std::make_unique<Fickle>(fault.first, from_reset); };
       Agent agent(task, {.threads = 1});
-      const auto refused = test::refused(std::to_string(size) + " numbers; expected 4");
+      const auto refused = test::refused(fault.second);
       EXPECT_THAT([&] { agent.evaluate(); }, refused);
       EXPECT_THAT([&] { agent.policy().evaluate(task); }, refused);
       EXPECT_THAT([&] { agent.train(kBriefly); }, refused);

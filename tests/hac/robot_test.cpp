@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -132,6 +133,20 @@ TEST(Ant, StartsFarFromItsGoalInTheOpen) {
   }
 }
 
+TEST(Ant, HasThePapersSubgoalUnderItsPresetOnly) {
+  const auto subgoal = [](const Task& task, Preset preset) {
+    const Agent agent(task, {.preset = preset});
+    std::vector<int> indices;
+    for (const Coordinate& each : agent.space().levels[0].goal.coordinates) {
+      indices.push_back(each.index);
+    }
+    return indices;
+  };
+  const Task task = mujoco_task("ant-reacher");
+  EXPECT_THAT(subgoal(task, Preset::kFast), ElementsAre(0, 1));
+  EXPECT_THAT(subgoal(task, Preset::kPaper), ElementsAre(0, 1, 2, 15, 16));
+}
+
 const std::string kSlider = R"(<mujoco><worldbody><body name="cart">
   <joint name="rail" type="slide" axis="1 0 0"/><geom size="0.1" mass="1"/>
   <site name="flag" pos="2 0 0"/></body></worldbody>
@@ -249,6 +264,35 @@ TEST_F(TaskFile, AKeyframeGivesWhatTheStartLeavesOut) {
                                   "<keyframe><key name='rolling' qvel='3'/></keyframe><actuator>"))
                         .task;
   EXPECT_EQ(starts(task)[0].state[1], 3);
+}
+
+TEST_F(TaskFile, AFreeBodyHasAHeadingUnlessTheWorldHasADirection) {
+  const std::string model = replaced(
+      kSlider, "</worldbody>", "<body name='ball'><freejoint/><geom size='1'/></body></worldbody>");
+  const Robot robot = load(kTask, model);
+  const Heading& heading = robot.task.heading;
+  EXPECT_EQ(robot.state_names.at(heading.position), "ball.x");
+  EXPECT_EQ(robot.state_names.at(heading.orientation), "ball.qw");
+  EXPECT_EQ(robot.state_names.at(heading.velocity), "ball.vx");
+
+  EXPECT_FALSE(load(kTask).task.heading.known());
+  EXPECT_FALSE(load(replaced(kTask, "\"rail\"", "\"flag.x\""), model).task.heading.known());
+  for (const std::string option : {"gravity='1 0 -9'", "wind='0 2 0'"}) {
+    const std::string skewed = replaced(model, "<actuator>", "<option " + option + "/><actuator>");
+    EXPECT_FALSE(load(kTask, skewed).task.heading.known());
+  }
+}
+
+TEST_F(TaskFile, AWalkersSavedPolicyKeepsItsHeading) {
+  const Task task = mujoco_task("ant-four-rooms");
+  Agent agent(task);
+  agent.save_policy(folder_ / "policy");
+  Policy loaded = Policy::load(folder_ / "policy");
+  Policy original = agent.policy();
+  const Vector state = play(task, {1, 0, 1, 0, 1, 0, 1, 0}, 2).back();
+  const Vector goal{4, 4, 0.5F};
+  EXPECT_EQ(loaded.space().levels[0].heading.orientation, 3);
+  EXPECT_TRUE(std::ranges::equal(loaded.act(state, goal), original.act(state, goal)));
 }
 
 TEST_F(TaskFile, ItsCopyWorksAfterAMove) {
