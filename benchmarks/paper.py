@@ -49,8 +49,8 @@ UR5 = Task(
 PAPER_UR5 = Task(
     "ur5-reacher-paper", "ur5-reacher --preset paper --set validation_interval=10000", 300_000, 10
 )
-ANT_REACHER = Task("ant-reacher", "ant-reacher", 250_000, 3)
-ANT_ROOMS = Task("ant-four-rooms", "ant-four-rooms", 400_000, 3)
+ANT_REACHER = Task("ant-reacher", "ant-reacher", 150_000, 5)
+ANT_ROOMS = Task("ant-four-rooms", "ant-four-rooms", 400_000, 5)
 
 LEVELS = [Arm(f"{n} level{'s' * (n > 1)}", f"--levels {n}") for n in (1, 2, 3, 4)]
 ONE, TWO, THREE, _ = LEVELS
@@ -65,7 +65,7 @@ HINDSIGHT = [
     Arm("no hindsight actions", "--set hindsight_actions=false"),
     Arm("no hindsight goals", "--set hindsight_goals=false"),
 ]
-ANT_ARMS = [THREE, *(replace(arm, seeds=1) for arm in (ONE, TWO, *HIRO))]
+ANT_ARMS = [THREE, TWO, *(replace(arm, seeds=1) for arm in (ONE, *HIRO))]
 
 # Cheapest first. An arm that two experiments share is run once.
 EXPERIMENTS: dict[str, tuple[list[Task], list[Arm]]] = {

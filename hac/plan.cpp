@@ -21,8 +21,6 @@ constexpr double kShareOfEpisode = 0.6;
 constexpr int kShortestTopHorizon = 10;
 
 constexpr double kUpdatesPerCostlyStep = 0.5;
-// A level alone has no levels above to carry values over long distances.
-constexpr int kReturnStepsAlone = 8;
 
 // Level 0 is asked for this share of what top speed would cover, and each level above for this
 // many of its child's longest subgoals.
@@ -30,8 +28,6 @@ constexpr double kShareOfTopSpeed = 0.75;
 constexpr double kReachGrowth = 2.5;
 constexpr float kToleranceOfReach = 0.5F;
 
-// A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
-constexpr int kLongestForesight = 100;
 constexpr int kShortestForesight = 4;
 
 constexpr int kReplaySteps = 1 << 18;
@@ -50,6 +46,23 @@ struct Temperament {
 // Other tasks, such as swinging or reaching, lean on the lower levels.
 Temperament temperament(const Task& task) {
   return PlaceCells::suit(task.goal) ? Temperament{15, 0.1, 0.5} : Temperament{30, 0.2, 1};
+}
+
+// How values are carried over long distances.
+struct Wayfinding {
+  int return_steps = 1;
+  // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
+  int longest_foresight = 100;
+  int place_cells = 160;
+  double other_goal_share = 0.3;
+};
+
+// A level alone has no levels above to do that, so its returns are longer. But if it must also
+// learn a gait, what teaches it the lie of the land drowns what teaches it to walk.
+Wayfinding wayfinding(const Task& task, int levels) {
+  if (levels > 1) return {};
+  if (!task.heading.suits(task.goal)) return {.return_steps = 8};
+  return {.return_steps = 3, .longest_foresight = 40, .place_cells = 0, .other_goal_share = 0};
 }
 
 float scale_for(float radius) { return radius > kTiny ? 1 / radius : 1; }
@@ -107,9 +120,9 @@ Projection plan_subgoal(const Task& task, const Plan& plan, int level) {
 }
 
 // Without a discount given, the one under which −1 for ever adds up to the lowest value.
-Valuation plan_valuation(const Plan& plan, int level) {
+Valuation plan_valuation(const Plan& plan, int level, int longest_foresight) {
   const int attempts = plan.space.hierarchy.attempts(level);
-  const int foresight = std::clamp(attempts, kShortestForesight, kLongestForesight);
+  const int foresight = std::clamp(attempts, kShortestForesight, longest_foresight);
   return {.gamma = static_cast<float>(plan.settings.gamma.value_or(1 - 1.0 / foresight)),
           .lowest = -static_cast<float>(attempts),
           .per_step = level == 0};
@@ -118,7 +131,7 @@ Valuation plan_valuation(const Plan& plan, int level) {
 void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& space) {
   const bool top = level == plan.space.hierarchy.top();
   const int goal_size = space.goal.size();
-  if (top) space.places = PlaceCells::over(task.goal, plan.settings.place_cells);
+  if (top) space.places = PlaceCells::over(task.goal, *plan.settings.place_cells);
   space.state_centre.assign(task.state_size, 0);
   space.state_scale.assign(task.state_size, 1);
   space.goal_centre.assign(goal_size, 0);
@@ -208,13 +221,15 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.updates_per_step = settings.updates_per_step.value_or(
       task.costly || !task.repeatable ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
   plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
-  plan.settings.return_steps =
-      settings.return_steps.value_or(hierarchy.levels == 1 ? kReturnStepsAlone : 1);
+  const Wayfinding usual = wayfinding(task, hierarchy.levels);
+  plan.settings.return_steps = settings.return_steps.value_or(usual.return_steps);
+  plan.settings.place_cells = settings.place_cells.value_or(usual.place_cells);
+  plan.settings.other_goal_share = settings.other_goal_share.value_or(usual.other_goal_share);
   plan_exploration(task, plan);
 
   for (int level = 0; level < hierarchy.levels; ++level) {
     LevelSpace space{.goal = level == hierarchy.top() ? task.goal : plan_subgoal(task, plan, level),
-                     .valuation = plan_valuation(plan, level)};
+                     .valuation = plan_valuation(plan, level, usual.longest_foresight)};
     plan_inputs(task, plan, level, space);
     plan_choices(task, plan, level, space);
     plan.space.levels.push_back(std::move(space));

@@ -113,7 +113,7 @@ std::span<const float> Sampler::draw_goal(const Replay& replay, Stretch stretch)
   // Hindsight goals are near, and an episode's own goal meets only that episode's states. The
   // goals set in other episodes join far places that no one episode has.
   const bool other = relabel && level_ == plan_->space.hierarchy.top() &&
-                     random_.chance(settings.other_goal_share);
+                     random_.chance(*settings.other_goal_share);
   if (other || !relabel || !random_.chance(settings.hindsight_share)) {
     const std::int64_t step = other ? replay.draw_step(random_) : stretch.first;
     if (replay.has_goal(level_, step)) return replay.goal(level_, step);

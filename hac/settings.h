@@ -32,7 +32,7 @@ struct Settings {
   int updates_per_episode = 0;
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
-  double other_goal_share = 0.3;
+  std::optional<double> other_goal_share;
   bool future_goals = true;
   bool relabel_penalties = true;
   std::optional<int> return_steps;
@@ -40,7 +40,7 @@ struct Settings {
   double penalty_weight = 0.25;
 
   bool scaled_inputs = true;
-  int place_cells = 160;
+  std::optional<int> place_cells;
   bool relative_subgoals = true;
   std::optional<int> middle_horizon;
   std::optional<int> top_horizon;

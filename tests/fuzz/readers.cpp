@@ -54,7 +54,8 @@ std::unique_ptr<Agent> make_agent(Subject subject) {
     return std::make_unique<hierq::Agent>(grid(0), options);
   }
   const auto shrink = [](auto settings) {
-    settings.hidden_width = settings.place_cells = 4;
+    settings.hidden_width = 4;
+    settings.place_cells = 4;
     settings.hidden_depth = 1;
     settings.batch_size = 16;
     settings.updates_per_step = 0.3;

@@ -90,6 +90,13 @@ TEST(Heading, ALevelAloneStillSeesWhichWayItFaces) {
   for (const int way : {10, 11}) EXPECT_NEAR(turned[way], unturned[way], 1e-5F);
 }
 
+TEST(Heading, ALevelThatWalksAloneGetsPlaceCellsOnlyOnRequest) {
+  EXPECT_GT(planned(walker(), 2).levels[1].places.size(), 0);
+  EXPECT_EQ(planned(walker(), 1).levels[0].places.size(), 0);
+  EXPECT_EQ(make_plan(walker(), {.levels = 1}, {.place_cells = 9}).space.levels[0].places.size(),
+            9);
+}
+
 TEST(Heading, IsNotHiddenFromALevelWhoseGoalHasADirection) {
   Task task = walker();
   task.subgoal.coordinates.push_back({.index = 7, .tolerance = 1, .bounds = {-1, 1}, .speed = 1});
