@@ -39,6 +39,7 @@ struct EvaluationRequest {
   // Called in the order of the episodes.
   std::function<void(const Trace&)> on_trace;
   std::function<void(int episode, const Transition&)> on_transition;
+  Rules rules;  // by which those transitions are made
   // Asked often; true abandons the episodes under way.
   std::function<bool()> interrupted;
 };

@@ -60,7 +60,7 @@ class Evaluator {
       std::vector<Valuation> valuations(policy_->hierarchy().levels);
       int level = 0;
       for (Valuation& valuation : valuations) valuation = policy_->valuation(level++);
-      episode.log.emplace(policy_->space(), std::move(valuations), Rules{});
+      episode.log.emplace(policy_->space(), std::move(valuations), request.rules);
     }
   }
 

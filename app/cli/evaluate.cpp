@@ -155,6 +155,7 @@ void evaluate(const Invocation& call) {
     };
   }
   if (arguments.transitions) {
+    request.rules = setup.options().rules();
     request.on_transition = [&](int episode, const Transition& transition) {
       transitions.write(transition_line(scene, episode, transition));
     };

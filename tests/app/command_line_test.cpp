@@ -227,6 +227,13 @@ TEST_F(CommandLine, TransitionsHaveTheirLevelAndKind) {
                                           "1 hindsight_goal", "1 subgoal_test"));
 }
 
+TEST_F(CommandLine, TransitionsFollowTheRunsAblations) {
+  ok("train point-maze --max-steps 100 --set hindsight_goals=false --out run");
+  ok("eval run --episodes 1 --transitions t.jsonl");
+  EXPECT_THAT(read_file("t.jsonl"), HasSubstr("hindsight_action"));
+  EXPECT_THAT(read_file("t.jsonl"), testing::Not(HasSubstr("hindsight_goal")));
+}
+
 TEST_F(CommandLine, MazeTraceHasPositionsAndVelocities) {
   ok("train point-maze --max-steps 100 --out run");
   const Json result = Json::parse(ok("eval run --episodes 1 --trace t.jsonl --json").out);

@@ -1,6 +1,7 @@
 // Runs that a release stored must open whole in every later version. Never write these fixtures
 // again: a new format gets a new folder beside them, and a migration.
 
+#include <hindsight/app/setup.h>
 #include <hindsight/hac/policy.h>
 
 #include "app/workspace.h"
@@ -56,6 +57,17 @@ TEST_F(StoredRuns, HiroOfFormat1ActsAsItDidAndResumes) {
   EXPECT_THAT(first_action(),
               testing::ElementsAre(FloatNear(-0.0341567F, 1e-6), FloatNear(-0.0311716F, 1e-6)));
   expect_resumes(200);
+}
+
+// A version that changes one of these defaults must migrate the configs that recorded it.
+TEST_F(StoredRuns, AConfigOfFormat1RepeatsItsRunWithTheSameOptions) {
+  for (const std::string learner : {"hierq", "hac", "hiro"}) {
+    fetch(learner);
+    ok("train --config run/config.toml --out again");
+    EXPECT_EQ(first_difference(read_file("again/config.toml"), read_file("run/config.toml")), "");
+    fs::remove_all("run");
+    fs::remove_all("again");
+  }
 }
 
 }  // namespace
