@@ -61,6 +61,7 @@ nb::list gather(const Comparison& comparison) {
     fields["seeds"] = result.seeds;
     fields["solved"] = result.solved;
     fields["failed_seeds"] = result.failed_seeds;
+    fields["diverged_seeds"] = result.diverged_seeds;
     fields["steps"] = fields_of(result.steps);
     fields["seconds"] = fields_of(result.seconds);
     fields["success_rate"] = result.success_rate;

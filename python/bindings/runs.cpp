@@ -37,6 +37,7 @@ nb::dict fields_of(const Summary& summary) {
   fields["eval_seconds"] = summary.eval_seconds;
   fields["success_rate"] = summary.success_rate;
   fields["path_ratio"] = summary.path_ratio;
+  fields["unstable_episodes"] = summary.unstable_episodes;
   return fields;
 }
 
@@ -46,6 +47,7 @@ nb::dict fields_of(const Evaluation& evaluation) {
   fields["success_rate"] = evaluation.success_rate();
   fields["mean_steps"] = evaluation.mean_steps();
   fields["path_ratio"] = evaluation.path_ratio();
+  fields["unstable_episodes"] = evaluation.unstable_episodes();
   return fields;
 }
 
@@ -71,6 +73,8 @@ nb::dict fields_of(const Progress& progress, int levels) {
   fields["eval_seconds"] = progress.eval_seconds;
   fields["success_rate"] = progress.success_rate;
   fields["mean_steps"] = progress.mean_steps;
+  fields["path_ratio"] = progress.path_ratio;
+  fields["unstable_episodes"] = progress.unstable_episodes;
   fields["levels"] = rows;
   return fields;
 }

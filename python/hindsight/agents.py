@@ -312,7 +312,10 @@ def _outcome(summary: Summary) -> str:
     if summary.success_rate is None:
         return f"stopped after {spent}"
     verdict = "solved" if summary.solved else "budget spent, with no target met,"
-    return f"{verdict} after {spent}; success {summary.success_rate:.1%}"
+    outcome = f"{verdict} after {spent}; success {summary.success_rate:.1%}"
+    if summary.unstable_episodes:
+        outcome += f"; unstable episodes: {summary.unstable_episodes}"
+    return outcome
 
 
 @contextmanager

@@ -22,6 +22,8 @@ class Summary:
     success_rate: float | None
     """From episodes that had no part in the decision to stop; None after an interruption."""
     path_ratio: float | None
+    unstable_episodes: int
+    """Training episodes that ended because a robot's simulation blew up."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Evaluation:
     mean_steps: float
     path_ratio: float | None
     """On grids, the mean of steps ÷ shortest path over the successes."""
+    unstable_episodes: int
+    """Those that ended because a robot's simulation blew up. They count as failures."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,10 @@ class Progress:
     eval_seconds: float
     success_rate: float
     mean_steps: float
+    path_ratio: float
+    """NaN except on grids, and without a success."""
+    unstable_episodes: int
+    """In training so far."""
     levels: tuple[LevelProgress, ...]
     """From the lowest level up."""
 
@@ -83,6 +91,8 @@ class ArmResult:
     seeds: int
     solved: int
     failed_seeds: list[int]
+    diverged_seeds: list[int]
+    """Those of the failed seeds whose values stopped being finite."""
     steps: Estimate
     seconds: Estimate
     success_rate: float

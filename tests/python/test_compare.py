@@ -1,5 +1,6 @@
 """compare() gives the command line's runs, on any executor."""
 
+import json
 import os
 import signal
 import subprocess
@@ -55,6 +56,14 @@ def test_finished_runs_are_not_sent_again(tmp_path):
         for seeds in (2, 3):
             hindsight.compare("four-rooms", seeds=seeds, out=tmp_path, executor=executor)
     assert executor.jobs == 3
+
+
+def test_diverged_seeds_are_named(tmp_path):
+    hindsight.compare("four-rooms", seeds=2, max_steps=10, out=tmp_path)
+    [file] = tmp_path.glob("*seed-1/result.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"diverged": True}))
+    [row] = hindsight.compare("four-rooms", seeds=2, max_steps=10, out=tmp_path)
+    assert (row.failed_seeds, row.diverged_seeds) == ([0, 1], [1])
 
 
 def test_a_bad_arm_is_refused_before_any_run(tmp_path):

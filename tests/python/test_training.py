@@ -1,7 +1,9 @@
 """Agents learn outside environments, stop cleanly, and go on."""
 
+import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -95,8 +97,35 @@ def test_python_and_the_command_give_the_same_run(tmp_path):
     assert policy_bytes(tmp_path / "python") == policy_bytes(tmp_path / "command")
     names = [{file.name for file in folder.iterdir()} for folder in tmp_path.iterdir()]
     assert names[0] == names[1]
+    assert summary.keys() == printed.keys() - {"run"}
     for field in ("task", "levels", "seed", "solved", "steps", "episodes", "success_rate"):
         assert summary[field] == printed[field]
+
+
+def test_evaluation_and_history_have_the_commands_fields(tmp_path):
+    agent = HierQ("four-rooms")
+    agent.train(out=tmp_path)
+    printed = json.loads(subprocess.check_output([COMMAND, "eval", tmp_path, "--json"]))
+    assert asdict(agent.evaluate(1000)) | {"skipped": 0} == printed
+
+    with (tmp_path / "progress.csv").open() as file:
+        *_, row = csv.DictReader(file)
+    last = asdict(agent.history[-1])
+    for level, fields in enumerate(last.pop("levels")):
+        last |= {f"level{level}_{name}": value for name, value in fields.items()}
+    written = {name: float(cell or "nan") for name, cell in row.items()}
+    assert last == pytest.approx(written, rel=1e-5, nan_ok=True)
+
+
+def test_unstable_episodes_are_counted(tmp_path, capfd):
+    robot = shutil.copytree(Path(__file__).parents[2] / "examples" / "robot", tmp_path / "robot")
+    model = robot / "arm.xml"
+    model.write_text(model.read_text().replace("<motor ctrlrange", '<motor gear="1e7" ctrlrange'))
+    agent = HAC(robot / "arm.toml")
+    summary = agent.train(1000)
+    assert 0 < summary.unstable_episodes == agent.history[-1].unstable_episodes
+    assert f"unstable episodes: {summary.unstable_episodes}" in capfd.readouterr().err
+    assert agent.evaluate(5).unstable_episodes == 5
 
 
 def test_the_command_gives_status_2_for_bad_input():
