@@ -115,10 +115,9 @@ class Agent:
                 )
             if self.verbose:
                 print(self._run.budget(), file=sys.stderr)
-            if out is not None:
-                self._save_task(Path(out))
             watcher = on_validation if callbacks else None
-            summary = Summary(**self._run.train(out, watcher, self.verbose))
+            with self._task_file_in(out):
+                summary = Summary(**self._run.train(out, watcher, self.verbose))
             for callback in callbacks:
                 callback.on_end(self, summary)
         if self.verbose:
@@ -144,16 +143,30 @@ class Agent:
 
         A folder that holds another run is refused.
         """
-        with self._lock:
-            self._save_task(Path(folder))
+        with self._lock, self._task_file_in(folder):
             self._run.save(folder)
 
-    def _save_task(self, folder: Path) -> None:
-        # First, so that no checkpoint is ever without it. A folder that holds a run is either
-        # this agent's, and has the file, or is about to be refused.
-        if self.task and not (folder / _core.CONFIG_FILE).exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            _core.write_atomically(folder / _TASK_FILE, tasks.to_json(self.task))
+    @contextmanager
+    def _task_file_in(self, folder: Folder | None) -> Iterator[None]:
+        """Writes it ahead of the block, so that no checkpoint is ever without it."""
+        # A folder that holds a run is either this agent's, and has the file, or is about to be
+        # refused.
+        if folder is None or not self.task or Path(folder, _core.CONFIG_FILE).exists():
+            yield
+            return
+        file, contents = Path(folder, _TASK_FILE), tasks.to_json(self.task)
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        if file.exists() and file.read_bytes() != contents.encode():
+            raise InputError(f"{file} is in the way, and never overwritten; choose another folder")
+        _core.write_atomically(file, contents)
+        try:
+            yield
+        finally:
+            if not file.with_name(_core.CONFIG_FILE).exists():
+                file.unlink(missing_ok=True)
 
     @contextmanager
     def _exclusive_training(self) -> Iterator[None]:

@@ -173,6 +173,17 @@ def test_loading_and_saving_say_what_is_wrong(tmp_path, maze_run):
             hindsight.load_agent(tmp_path, Reacher)
 
 
+@pytest.mark.parametrize("name", ["environment.json", "report.html"])
+def test_a_refused_folder_is_left_as_it_was(name, tmp_path):
+    (tmp_path / name).write_text("mine")
+    agent = HierQ("FrozenLake-v1", goal=15)
+    for folder in (tmp_path, tmp_path / name):
+        with pytest.raises(InputError, match=name):
+            agent.save(folder)
+    files = {file.name: file.read_text() for file in tmp_path.glob("[!.]*")}
+    assert files == {name: "mine"}
+
+
 def test_evaluation_of_a_hopeless_agent_is_brief():
     env = Reacher(tolerance=1e-4)
     summary = HAC(env).train(1000)
