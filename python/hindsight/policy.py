@@ -42,11 +42,19 @@ class Policy:
         return self._core.act(state, goal)
 
     def subgoals(self) -> list[Any]:
-        """What each level but the top has pursued since the last `act`, from the lowest up."""
+        """What each level but the top has pursued since the last `act`, from the lowest up.
+
+        It means nothing before an episode's first `act`.
+        """
         return [self._core.goal(level) for level in range(self.levels - 1)]
 
     def copy(self) -> "Policy":
         return Policy(self._core.copy())
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Policy":
+        return self.copy()
 
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:

@@ -1,5 +1,7 @@
 """A policy acts with no agent at hand, and its file is plain safetensors."""
 
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
@@ -100,3 +102,12 @@ def test_missing_and_damaged_files_are_refused(maze_run, tmp_path):
     (tmp_path / "cut").write_bytes((maze_run / "policy.safetensors").read_bytes()[:-9])
     with pytest.raises(hindsight.InputError, match="damaged"):
         hindsight.load_policy(tmp_path / "cut")
+
+
+@pytest.mark.parametrize("duplicate", [hindsight.Policy.copy, copy.copy, copy.deepcopy])
+def test_a_copy_has_its_own_subgoals(duplicate, maze_run):
+    policy = hindsight.load_policy(maze_run)
+    policy.act([1, -1, 0, 0], [-1, 1])
+    before = policy.subgoals()
+    duplicate(policy).act([-1, 1, 0, 0], [1, -1])
+    np.testing.assert_array_equal(policy.subgoals(), before)
