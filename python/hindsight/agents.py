@@ -72,7 +72,7 @@ class Agent:
         max_steps: int | None = None,
         *,
         target_success: float | Literal["auto"] | None = "auto",
-        target_path_ratio: float | None = None,
+        target_path_ratio: float | Literal["none"] | None = None,
         max_seconds: float | None = None,
         callbacks: Sequence[Callback] = (),
         out: Folder | None = None,
@@ -87,6 +87,7 @@ class Agent:
                 and comes from the task.
             target_success: The success rate to stop at; None trains to the end of the budget.
             target_path_ratio: On grids, also wait until paths are within this factor of the best.
+                None is the task's default, and "none" takes any path.
             max_seconds: Wall-clock time for this call.
             callbacks: Told of each validation.
             out: A run's folder, saved to as training goes on and when it ends.
@@ -278,6 +279,7 @@ def load_agent(
     *,
     goal: GoalSampler | None = None,
     threads: int | None = None,
+    max_memory: float | Literal["none"] | None = None,
     verbose: bool = True,
 ) -> Agent:
     """Takes up a saved run where it stopped.
@@ -288,6 +290,7 @@ def load_agent(
             was derived or overridden for the environment is in the folder too.
         goal: The function that drew its goals, if it had one.
         threads: Threads to use; the result does not depend on it.
+        max_memory: Replaces the run's limit on HierQ's tables, in gigabytes.
         verbose: Show what was derived, and progress, on standard error.
     """
     file = Path(folder, _TASK_FILE)
@@ -306,8 +309,10 @@ def load_agent(
             raise InputError(f"{file} is damaged: {error}") from error
     elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
         raise InputError(f"{folder} holds a run on a built-in task; leave out env")
-    run = _core.Run.open(folder, as_text({"threads": threads}), bridge)
-    if name in _core.task_names() and name != (stored := run.options()["task"]):
+    run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
+    stored = str(run.options()["task"])
+    # The folder has its own copy of a task's file, under another name.
+    if name and name != stored and {Path(name).suffix, Path(stored).suffix} != {".toml"}:
         raise InputError(f"{folder} holds a run on {stored}, not on {env}")
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)

@@ -184,6 +184,14 @@ def test_a_refused_folder_is_left_as_it_was(name, tmp_path):
     assert files == {name: "mine"}
 
 
+def test_loading_checks_the_tasks_name_and_takes_a_memory_limit(tmp_path):
+    HierQ("four-rooms").save(tmp_path)
+    for other in ("grid", "four-room", "arm.toml"):
+        with pytest.raises(InputError, match=f"on four-rooms, not on {other}"):
+            hindsight.load_agent(tmp_path, other)
+    assert hindsight.load_agent(tmp_path, "four-rooms", max_memory=8).options["max_memory"] == 8
+
+
 def test_evaluation_of_a_hopeless_agent_is_brief():
     env = Reacher(tolerance=1e-4)
     summary = HAC(env).train(1000)
