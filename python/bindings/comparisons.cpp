@@ -31,7 +31,6 @@ Comparison plan(const std::string& task, const app::TextOptions& options,
 // Gives the number of jobs that were left alone because another process has them.
 int run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int threads,
              nb::handle on_progress) {
-  check_range("threads", threads, Range::closed(1, 4096));
   Deferred failure;
   Signals signals(failure);
   const nb::gil_scoped_release released;

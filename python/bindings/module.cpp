@@ -11,6 +11,7 @@
 
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/run_folder.h>
+#include <hindsight/common/evaluation.h>
 #include <hindsight/common/file.h>
 #include <hindsight/common/parallel.h>
 #include <hindsight/hac/mujoco/robot.h>
@@ -90,6 +91,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   module.attr("__version__") = HINDSIGHT_VERSION;
   module.attr("CONFIG_FILE") = app::kConfigFile;
+  module.attr("MAX_EPISODES") = kMaxEpisodes;
   module.attr("MAX_STEP_LIMIT") = kMaxStepLimit;
   module.def("available_cores", &available_cores);
   module.def("command_line", &command_line, WithoutGil());

@@ -104,7 +104,6 @@ class PythonRun {
   }
 
   nb::dict evaluate(int episodes, std::int64_t seed) {
-    check_range("seed", static_cast<double>(seed), Range::closed(0, 1e15));
     Signals signals(*failure_);
     Evaluation evaluation;
     without_gil([&] {

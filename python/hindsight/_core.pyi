@@ -15,6 +15,7 @@ _Fields: TypeAlias = dict[str, Any]
 
 __version__: str
 CONFIG_FILE: str
+MAX_EPISODES: int
 MAX_STEP_LIMIT: int
 
 class InputError(ValueError): ...

@@ -16,7 +16,7 @@ from hindsight import _core, adapters, derive, spaces, tasks
 from hindsight._core import InputError
 from hindsight.callbacks import Callback
 from hindsight.derive import GoalSampler, Overrides
-from hindsight.options import as_text
+from hindsight.options import as_text, whole
 from hindsight.policy import Policy
 from hindsight.results import Evaluation, Progress, Summary, progress_of
 from hindsight.spaces import Env
@@ -92,8 +92,12 @@ class Agent:
             callbacks: Told of each validation.
             out: A run's folder, saved to as training goes on and when it ends.
         """
-        if not all(isinstance(callback, Callback) for callback in callbacks):
-            raise InputError("each of callbacks must be an instance of hindsight.Callback")
+        if not isinstance(callbacks, Sequence) or not all(
+            isinstance(callback, Callback) for callback in callbacks
+        ):
+            raise InputError(
+                f"callbacks is {callbacks!r}; expected a list of instances of hindsight.Callback"
+            )
         budget = {
             "max_steps": max_steps,
             "max_seconds": max_seconds,
@@ -131,6 +135,8 @@ class Agent:
 
     def evaluate(self, episodes: int = 100, seed: int = 0) -> Evaluation:
         """Plays noise-free episodes. It has no effect on what the agent learns."""
+        episodes = whole(episodes, "episodes", 1, _core.MAX_EPISODES)
+        seed = whole(seed, "seed", 0, 10**15)
         with self._lock:
             return Evaluation(**self._run.evaluate(episodes, seed))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hindsight import _core
-from hindsight.options import as_text, text
+from hindsight.options import as_text, text, whole
 from hindsight.results import ArmResult, Estimate
 
 
@@ -44,8 +44,11 @@ def compare(
     """
     if not isinstance(task, str | os.PathLike):
         raise _core.InputError("compare takes the name of a built-in task, not an environment")
-    varied = {} if levels is None else {"levels": levels}
-    variations = [(name, _texts(values)) for name, values in {**varied, **(vary or {})}.items()]
+    if executor is not None and not hasattr(executor, "submit"):
+        raise _core.InputError(f"executor is {executor!r}; expected a concurrent.futures.Executor")
+    seeds = whole(seeds, "seeds", 1, 100_000)
+    threads = _core.available_cores() if threads is None else whole(threads, "threads", 1, 4096)
+    variations = _variations(levels, vary or {})
     folder = Path(out).absolute()
     plan = _core.Comparison.plan(
         os.fspath(task), as_text(options), variations, _texts(baselines), seeds, folder
@@ -64,7 +67,7 @@ def compare(
             print(f"{finished} of {len(jobs)} runs are finished", file=sys.stderr)
 
     if executor is None:
-        _finish(plan, jobs, _core.available_cores() if threads is None else threads, show)
+        _finish(plan, jobs, threads, show)
     else:
         futures = [executor.submit(_run_job, folder, job) for job in jobs]
         try:
@@ -75,6 +78,16 @@ def compare(
             for future in futures:
                 future.cancel()
     return [_arm_result(**fields) for fields in plan.gather()]
+
+
+def _variations(levels: object, vary: object) -> list[tuple[str, list[str]]]:
+    if not isinstance(vary, Mapping):
+        raise _core.InputError(f'vary is {vary!r}; expected a dict such as {{"slip": [0, 0.2]}}')
+    if levels is not None:
+        if "levels" in vary:
+            raise _core.InputError("levels is given both by itself and in vary")
+        vary = {"levels": levels, **vary}
+    return [(name, _texts(values)) for name, values in vary.items()]
 
 
 def _texts(values: Any) -> list[str]:

@@ -1,6 +1,7 @@
 """Reads an environment's spaces and limits, and refuses those that a learner cannot take."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,18 +19,25 @@ Array = NDArray[np.float64]
 GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
 # Spaces often spell "no bound" as the largest float32.
 _LARGEST_BOUND = 1e30
+_VERSIONED_ID = re.compile(r".+-v\d+")
 
 
 def built_in(env: object) -> str | None:
     """The name of a built-in task, or the path of a task's file; None for an environment."""
-    if isinstance(env, str | os.PathLike) and env not in gymnasium.registry:
-        return os.fspath(env)
-    return None
+    if isinstance(env, str) and (env in gymnasium.registry or _VERSIONED_ID.fullmatch(env)):
+        return None
+    return os.fspath(env) if isinstance(env, str | os.PathLike) else None
 
 
 def instance(env: object) -> Env:
     if isinstance(env, str):
-        return gymnasium.make(env)
+        try:
+            return gymnasium.make(env)
+        except (gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv) as error:
+            raise InputError(
+                f"Gymnasium has no {env}: {error} If another package provides it, such as "
+                "gymnasium_robotics, import that first"
+            ) from error
     made: object = env() if callable(env) and not isinstance(env, gymnasium.Env) else env
     if isinstance(made, gymnasium.vector.VectorEnv):
         raise InputError("this is a vector environment; pass a single one, from gymnasium.make")
@@ -103,7 +111,7 @@ def declared_step_limit(env: Env) -> int | None:
 
 def numbers(value: ArrayLike, name: str, size: int) -> Array:
     """A flat copy of `value`, which must be `size` finite numbers."""
-    flat = np.array(value, dtype=np.float64).ravel()
+    flat = _array(value, name).ravel()
     if flat.size != size:
         raise InputError(f"{name} has {flat.size} numbers; expected {size}")
     if (faults := np.flatnonzero(~np.isfinite(flat))).size:
@@ -113,13 +121,20 @@ def numbers(value: ArrayLike, name: str, size: int) -> Array:
 
 def intervals(value: ArrayLike, name: str, size: int) -> list[Interval | None]:
     """An argument that is one (low, high) for all numbers, or one for each."""
-    pairs = np.array(value, dtype=np.float64)
+    pairs = _array(value, name)
     if pairs.shape not in {(2,), (size, 2)}:
         raise InputError(f"{name} has shape {pairs.shape}; expected (low, high) or {size} of those")
     pairs = np.broadcast_to(pairs, (size, 2))
     if not (np.isfinite(pairs).all() and (pairs[:, 0] <= pairs[:, 1]).all()):
         raise InputError(f"{name} is {value!r}; expected finite pairs of low <= high")
     return [(low, high) for low, high in pairs.tolist()]
+
+
+def _array(value: ArrayLike, name: str) -> Array:
+    try:
+        return np.array(value, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} is {value!r}; expected an array of numbers") from None
 
 
 def _layers(env: Env) -> Iterator[Env]:
