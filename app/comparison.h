@@ -40,6 +40,7 @@ struct ComparisonPlan {
   std::string title;
   std::int64_t first_seed = 0;
   int seeds = 0;
+  double job_bytes = 0;  // the most memory that one run may need
   std::vector<Arm> arms;
 };
 
@@ -84,7 +85,7 @@ class Comparison {
   std::filesystem::path run_folder(int job) const;
   bool finished(int job) const;
   // Roughly the most memory that a job needs, where that can be large; known after planning.
-  double job_bytes() const { return job_bytes_; }
+  double job_bytes() const { return plan_.job_bytes; }
 
   // Starts or continues one run, unless it is finished. A run that diverges is finished, and
   // failed. Several threads may call this at once.
@@ -104,7 +105,6 @@ class Comparison {
   std::optional<AnyTask> own_task_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
-  double job_bytes_ = 0;
 };
 
 }  // namespace hindsight::app

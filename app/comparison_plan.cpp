@@ -2,8 +2,10 @@
 #include <map>
 #include <set>
 
+#define XXH_INLINE_ALL
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <xxhash.h>
 
 #include <hindsight/app/comparison.h>
 #include <hindsight/app/config.h>
@@ -32,7 +34,7 @@ struct PreparedArm {
   double bytes = 0;
 };
 
-// `value` as part of a folder's name. What has to be left out is made up for by a hash (FNV-1a).
+// `value` as part of a folder's name. What has to be left out is made up for by a hash.
 std::string name_part(const std::string& value) {
   constexpr std::size_t kLongest = 24;
   std::string part = fs::path(value).filename().string().substr(0, kLongest);
@@ -41,9 +43,7 @@ std::string name_part(const std::string& value) {
            c != '.' && c != '-';
   });
   if (part == value) return part;
-  std::uint32_t hash = 2166136261;
-  for (const unsigned char byte : value) hash = (hash ^ byte) * 16777619;
-  return fmt::format("{}-{:08x}", part, hash);
+  return fmt::format("{}-{:08x}", part, XXH32(value.data(), value.size(), 0));
 }
 
 Arm arm_with(TextOptions values) {
@@ -214,7 +214,7 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
     const PreparedArm& prepared = arms.emplace_back(prepare(arm, request));
     add_new(comparison.notes_, prepared.notes);
     add_new(comparison.warnings_, prepared.warnings);
-    comparison.job_bytes_ = std::max(comparison.job_bytes_, prepared.bytes);
+    plan.job_bytes = std::max(plan.job_bytes, prepared.bytes);
   }
   refuse_twins(arms);
   if (std::ranges::count(arms, arms.front().target, &PreparedArm::target) != std::ssize(arms)) {

@@ -8,7 +8,8 @@
 
 #include <hindsight/app/config.h>
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/file.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::app {
 namespace {
@@ -25,9 +26,10 @@ constexpr std::string_view kDefaults = "by_default";
 }
 
 std::vector<std::string> read_lines(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, text::kMaxBytes);
   std::vector<std::string> lines;
   try {
-    lines = map_text::lines(map_text::read(path));
+    lines = text::lines(bytes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }
@@ -47,7 +49,7 @@ toml::table parse(const std::filesystem::path& path) {
     const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
     refuse(path, line,
            fmt::format("{} is not TOML such as levels = 2, gamma = 0.9 or preset = \"paper\" ({})",
-                       map_text::excerpt(map_text::trim(lines[line - 1])), error.description()));
+                       text::excerpt(text::trim(lines[line - 1])), error.description()));
   }
 }
 

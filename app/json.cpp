@@ -3,6 +3,7 @@
 
 #include <hindsight/app/json.h>
 #include <hindsight/app/run_folder.h>
+#include <hindsight/common/file.h>
 
 namespace hindsight::app {
 namespace {
@@ -110,13 +111,15 @@ std::string plan_json(const ComparisonPlan& plan) {
   json["title"] = plan.title;
   json["first_seed"] = plan.first_seed;
   json["seeds"] = plan.seeds;
+  json["job_bytes"] = plan.job_bytes;
   for (const Arm& arm : plan.arms) json["arms"].push_back(from_arm(arm));
   return text_of(json);
 }
 
 ComparisonPlan read_plan(const std::filesystem::path& folder) {
   return read_json(folder / kComparisonFile, [](const Json& json) {
-    ComparisonPlan plan{json.at("title"), json.at("first_seed"), json.at("seeds")};
+    ComparisonPlan plan{json.at("title"), json.at("first_seed"), json.at("seeds"),
+                        json.at("job_bytes")};
     for (const Json& arm : json.at("arms")) plan.arms.push_back(to_arm(arm));
     return plan;
   });

@@ -50,6 +50,9 @@ class Continuous final : public LearnerSource {
     auto agent = std::make_unique<Agent>(std::get<hac::Task>(task), options, settings_);
     settings_ = agent->settings();
     NewAgent made{.bytes = agent->bytes()};
+    if (agent->space().levels[0].heading.known()) {
+      made.notes.emplace_back("level 0 sees the world from the walker's own point of view");
+    }
     made.agent = std::move(agent);
     return made;
   }

@@ -12,15 +12,11 @@ namespace {
 
 constexpr float kBodyRadius = 0.45F;
 
-bool starts_with_location(const hac::Projection& goal) {
-  return goal.size() >= 2 && goal.coordinates[0].location && goal.coordinates[1].location;
-}
-
 // From above if goals and subgoals begin with the same place on the floor.
 Scene scene_of(const hac::Robot& robot) {
   const hac::Task& task = robot.task;
   const hac::Projection& subgoal = task.subgoal.size() > 0 ? task.subgoal : task.goal;
-  if (robot.walls.empty() || !starts_with_location(task.goal) || !starts_with_location(subgoal) ||
+  if (robot.walls.empty() || !task.goal.starts_with_location() || !subgoal.starts_with_location() ||
       !std::equal(robot.goal_names.begin(), robot.goal_names.begin() + 2,
                   robot.subgoal_names.begin())) {
     return NoMap{robot.goal_names, robot.subgoal_names};

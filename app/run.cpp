@@ -28,8 +28,6 @@ Attachment progress_file(const Agent& agent) {
 // Spaces out a chore so that it takes at most a fiftieth of the time.
 class Chore {
  public:
-  explicit Chore(double expected_seconds = 0) : seconds_(expected_seconds) {}
-
   template <class Action>
   void run_if_due(const Action& action, std::optional<double> interval = {}) {
     if (idle_.seconds() < interval.value_or(std::max(2.0, 50 * seconds_))) return;
@@ -41,7 +39,7 @@ class Chore {
 
  private:
   Stopwatch idle_;
-  double seconds_;
+  double seconds_ = 0;
 };
 
 }  // namespace
@@ -50,10 +48,7 @@ class Chore {
 class Run::Saver final : public Monitor {
  public:
   Saver(Run& run, fs::path folder, Monitor& inner)
-      : run_(&run),
-        folder_(std::move(folder)),
-        inner_(&inner),
-        checkpoint_(run.made_.bytes / kDiskBytesPerSecond) {}
+      : run_(&run), folder_(std::move(folder)), inner_(&inner) {}
 
   void on_pause(const Summary& so_far) override {
     checkpoint_.run_if_due([this] { run_->save_state(folder_); },
@@ -75,9 +70,6 @@ class Run::Saver final : public Monitor {
   bool interrupted() override { return inner_->interrupted(); }
 
  private:
-  // A guess, until a save has been timed.
-  static constexpr double kDiskBytesPerSecond = 5e8;
-
   Run* run_;
   fs::path folder_;
   Monitor* inner_;
@@ -111,14 +103,12 @@ Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<
   Run run(recipe);
   run.change(later);
   run.folders_ = {stamp};
-  if (const std::optional<RunResult> result = read_result(folder)) {
-    if (!fs::exists(folder / kCheckpointFile)) {
-      throw InputError(fmt::format(
-          "the checkpoint of {} is missing, and starting afresh would overwrite its policy",
-          folder.string()));
-    }
-    run.result_ = result->summary;
+  if (fs::exists(folder / kPolicyFile) && !fs::exists(folder / kCheckpointFile)) {
+    throw InputError(fmt::format(
+        "the checkpoint of {} is missing, and starting afresh would overwrite its policy",
+        folder.string()));
   }
+  if (const std::optional<RunResult> result = read_result(folder)) run.result_ = result->summary;
   run.load(folder);
   return run;
 }
@@ -239,15 +229,18 @@ void Run::remember(const fs::path& folder) {
   folders_.push_back(std::move(stamp));
 }
 
-// The policy comes first: it refuses weights that are not finite.
+// The policy is written first, since it refuses weights that are not finite. It takes its place
+// last, so that a kill never leaves it without a checkpoint.
 void Run::save_state(const fs::path& folder) {
-  agent().save_policy(folder / kPolicyFile);
+  const fs::path next_policy = folder / fmt::format("{}.next", kPolicyFile);
+  agent().save_policy(next_policy);
   const Archive archive = Archive::create(kCheckpointKind);
   std::string identity = setup_->identity();
   archive.text("options", identity);
   archive.text("title", title_);
   agent().serialize(archive);
   archive.write(folder / kCheckpointFile);
+  fs::rename(next_policy, folder / kPolicyFile);
   remember(folder);
 }
 
@@ -286,7 +279,7 @@ std::string Run::report(Monitor& monitor) {
   // Someone who has interrupted waits for episodes only where they take no time.
   if (!monitor.interrupted()) {
     facts.interrupted = [&monitor] { return monitor.interrupted(); };
-  } else if (agent().terms().costly || !agent().terms().repeatable) {
+  } else if (agent().terms().slow()) {
     facts.episodes = 0;
   }
   return run_report(agent(), setup_->task().scene, facts);

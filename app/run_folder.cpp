@@ -1,5 +1,4 @@
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -16,8 +15,6 @@ namespace hindsight::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uintmax_t kMaxFileBytes = 256 << 20;
 
 // A full or failing disk is a failure of the work; any other cause is a wrong path.
 [[noreturn]] void cannot_write(const fs::path& folder, std::error_code cause) {
@@ -147,18 +144,6 @@ void write_files(const fs::path& folder, std::span<const Attachment> files) {
     fs::create_directories(path.parent_path());
     write_atomically(path, file.contents);
   }
-}
-
-std::string read_file(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (!error && size > kMaxFileBytes) error = std::make_error_code(std::errc::file_too_large);
-  std::string contents(error ? 0 : size, '\0');
-  if (!error && !std::ifstream(path, std::ios::binary).read(contents.data(), contents.size())) {
-    error = {errno, std::generic_category()};
-  }
-  if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
-  return contents;
 }
 
 }  // namespace hindsight::app

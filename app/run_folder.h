@@ -75,7 +75,4 @@ std::filesystem::path numbered_folder(const std::filesystem::path& parent, std::
 // Writes each file atomically, in order.
 void write_files(const std::filesystem::path& folder, std::span<const Attachment> files);
 
-// The contents of a small file of ours; an InputError if it cannot be read.
-std::string read_file(const std::filesystem::path& path);
-
 }  // namespace hindsight::app

@@ -10,7 +10,7 @@
 #include <hindsight/app/option_reference.h>
 #include <hindsight/app/setup.h>
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::app {
 namespace {
@@ -36,8 +36,8 @@ void located(const Assignment& assignment, const Action& action) {
 
 std::vector<std::pair<std::string_view, std::string_view>> named_values(std::string_view text) {
   std::vector<std::pair<std::string_view, std::string_view>> values;
-  for (std::string_view line : map_text::words(text, "\n")) {
-    line = map_text::trim(line.substr(0, line.find("  #")));
+  for (std::string_view line : text::words(text, "\n")) {
+    line = text::trim(line.substr(0, line.find("  #")));
     const std::size_t sign = line.find(" = ");
     if (sign != line.npos) values.emplace_back(line.substr(0, sign), line.substr(sign + 3));
   }

@@ -3,7 +3,6 @@ hindsight_library(common
   map_graph.cpp
   map_reader.cpp
   map_rows.cpp
-  map_text.cpp
   map_title.cpp
   agent.cpp
   archive.cpp
@@ -15,6 +14,7 @@ hindsight_library(common
   parallel.cpp
   random.cpp
   scenario.cpp
+  text.cpp
 )
 target_link_libraries(hindsight_common PRIVATE TBB::tbb)
 target_link_libraries(hindsight_common PRIVATE

@@ -15,17 +15,14 @@ constexpr int kValidationGrowth = 16;
 constexpr int kEpisodes = 100;
 constexpr int kFewEpisodes = 20;
 
-bool slow(const TaskTerms& terms) { return terms.costly || !terms.repeatable; }
-
 // Without a target, validation only draws the learning curve.
-int curve_episodes(const TaskTerms& terms) { return slow(terms) ? kFewEpisodes : kEpisodes; }
+int curve_episodes(const TaskTerms& terms) { return terms.slow() ? kFewEpisodes : kEpisodes; }
 
 // The closing test cannot give up early, and a failed episode lasts to the step limit.
 int test_episodes(const TaskTerms& terms, int validation_episodes,
                   std::span<const Progress> history) {
-  if (!slow(terms)) return validation_episodes;
-  const bool hopeless = !history.empty() && history.back().success_rate == 0;
-  return hopeless ? kFewEpisodes : std::min(validation_episodes, kEpisodes);
+  if (!history.empty() && history.back().success_rate == 0) return kFewEpisodes;
+  return terms.slow() ? std::min(validation_episodes, kEpisodes) : validation_episodes;
 }
 
 }  // namespace

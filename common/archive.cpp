@@ -105,7 +105,9 @@ struct Archive::Contents {
   }
 
   void check_format(std::string_view kind) {
-    if (metadata["format"] != "hindsight") refuse("it is damaged, or not a file of Hindsight's");
+    if (metadata["format"] != "hindsight" || metadata["format_version"].empty()) {
+      refuse("it is damaged, or not a file of Hindsight's");
+    }
     if (metadata["format_version"] != std::to_string(kFormatVersion)) {
       refuse(fmt::format("its format version {} is newer than this build's {}; upgrade Hindsight",
                          metadata["format_version"], kFormatVersion));

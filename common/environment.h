@@ -60,6 +60,9 @@ struct TaskTerms {
   std::int64_t max_steps = 1'000'000;
   int validation_episodes = 100;
   std::int64_t validation_interval = 1000;
+
+  // An environment that is not repeatable is someone else's, and taken to be costly too.
+  bool slow() const { return costly || !repeatable; }
 };
 
 template <class Point>

@@ -1,10 +1,15 @@
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
+#include <fstream>
 #include <memory>
 #include <system_error>
 
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <hindsight/common/error.h>
 #include <hindsight/common/file.h>
 
 namespace hindsight {
@@ -26,6 +31,24 @@ bool write_and_sync(const std::filesystem::path& path,
 }
 
 }  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t limit) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  std::array<char, 1 << 16> block;
+  while (file && bytes.size() <= limit) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), file.gcount());
+  }
+  if (!file.is_open() || file.bad()) {
+    const char* cause = std::strerror(errno);
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+  }
+  if (bytes.size() <= limit) return bytes;
+  throw InputError(fmt::format(
+      "{} is larger than the limit of {}", path.string(),
+      limit < 1 << 20 ? fmt::format("{} KB", limit >> 10) : fmt::format("{} MB", limit >> 20)));
+}
 
 void write_atomically(const std::filesystem::path& path, std::string_view text) {
   const std::span<const std::byte> piece = std::as_bytes(std::span(text));

@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace hindsight {
+
+// The bytes of a file or pipe. Any failure, and more than `limit` bytes, is an InputError.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = 256 << 20);
 
 // Writes "<path>.partial", syncs it and renames it, so that `path` is whole at every moment. A
 // failure, such as a full disk, is a std::system_error and leaves the old file as it was.

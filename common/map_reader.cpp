@@ -4,16 +4,17 @@
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
+#include <hindsight/common/file.h>
 #include <hindsight/common/map.h>
 #include <hindsight/common/map_graph.h>
 #include <hindsight/common/map_rows.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight {
 namespace {
 
 using map_text::Row;
-using map_text::trim;
+using text::trim;
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
@@ -35,7 +36,7 @@ std::optional<MovingAiHeader> moving_ai_header(const std::vector<std::string>& l
   for (const std::string& line : lines) {
     ++header.lines;
     if (line.size() > 100) continue;
-    const std::vector<std::string_view> words = map_text::words(line);
+    const std::vector<std::string_view> words = text::words(line);
     const std::string key = words.empty() ? "" : lower_case(words[0]);
     if (words.size() == 1 && key == "map" && header.width > 0 && header.height > 0) return header;
     announced |= key.starts_with("type") && lower_case(words.back()) == "octile";
@@ -44,7 +45,7 @@ std::optional<MovingAiHeader> moving_ai_header(const std::vector<std::string>& l
     const char* end = words[1].data() + words[1].size();
     if (std::from_chars(words[1].data(), end, size).ptr != end || size < 1) {
       throw InputError(fmt::format("line {}: {} is {}; expected a whole number from 1 to {}",
-                                   header.lines, key, map_text::excerpt(words[1]), Map::kMaxCells));
+                                   header.lines, key, text::excerpt(words[1]), Map::kMaxCells));
     }
   }
   // As a drawn map, its O would be floor and its S and G marks.
@@ -265,7 +266,7 @@ void MapOptions::declare(OptionTable& table) {
 }
 
 Map parse_map(std::string_view text, const MapOptions& options) {
-  std::vector<std::string> lines = map_text::lines(text);
+  std::vector<std::string> lines = text::lines(text);
   for (std::string& line : lines) {
     if (trim(line).starts_with("```")) line.clear();  // Markdown's fence around a pasted map
   }
@@ -277,8 +278,9 @@ Map parse_map(std::string_view text, const MapOptions& options) {
 }
 
 Map read_map(const std::filesystem::path& path, const MapOptions& options) {
+  const std::string bytes = read_file(path, text::kMaxBytes);
   try {
-    return parse_map(map_text::read(path), options);
+    return parse_map(bytes, options);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read the map {}: {}", path.string(), error.what()));
   }

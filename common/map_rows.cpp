@@ -5,7 +5,7 @@
 
 #include <hindsight/common/error.h>
 #include <hindsight/common/map_rows.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::map_text {
 namespace {
@@ -19,7 +19,7 @@ bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 std::string unknown(int line, std::string_view text, std::string_view part) {
   const auto column = 1 + std::count_if(text.data(), part.data(),
                                         [](char byte) { return !continues_character(byte); });
-  return fmt::format("line {}, column {}: unknown character {}", line, column, excerpt(part));
+  return fmt::format("line {}, column {}: unknown character {}", line, column, text::excerpt(part));
 }
 
 // Appends a cell for each character of `part`, which lies in the line `text`.
@@ -48,7 +48,7 @@ std::optional<char> symbol_of(std::string_view field) {
 }
 
 void add_field(Row& row, std::string_view text, std::string_view field) {
-  field = trim(field, " \t\"'");
+  field = text::trim(field, " \t\"'");
   const std::optional<char> symbol = symbol_of(field);
   row.symbols += symbol.value_or('?');
   if (!symbol && row.fault.empty()) row.fault = unknown(row.line, text, field);
@@ -84,7 +84,7 @@ std::vector<Row> bracketed_rows(const std::vector<std::string>& lines, std::size
         add_field(rows.back(), text, text.substr(at, end - at));
         at = end - 1;
       }
-      if (rows.size() > kMaxLines) throw InputError("the list has too many rows");
+      if (rows.size() > text::kMaxLines) throw InputError("the list has too many rows");
     }
   }
   if (depth > 0) throw InputError(fmt::format("line {}: this [ is never closed", opened));
@@ -94,22 +94,23 @@ std::vector<Row> bracketed_rows(const std::vector<std::string>& lines, std::size
 // Whether a list starts on this line. A title may have brackets too: "Maze [v2]".
 bool opens_list(std::string_view text) {
   const std::size_t bracket = text.find('[');
-  if (bracket == kNowhere || trim(text).starts_with('#')) return false;
-  const std::string_view rest = trim(text.substr(bracket + 1));
+  if (bracket == kNowhere || text::trim(text).starts_with('#')) return false;
+  const std::string_view rest = text::trim(text.substr(bracket + 1));
   return rest.empty() || rest[0] == '[' || rest[0] == '#' || kQuotes.find(rest[0]) != kNowhere;
 }
 
 Row delimited_row(int line, std::string_view text) {
   Row row{.line = line, .fields = true};
-  const std::string_view body = trim(text, " []");  // also rows in brackets with none around them
+  const std::string_view body =
+      text::trim(text, " []");  // also rows in brackets with none around them
   // Between semicolons or tabs, a comma may be a decimal point, and must not make two cells.
   std::string_view separators = body.find_first_of(",;") != kNowhere ? ",;" : "\t";
   for (const std::string_view stronger : {"\t", ";"}) {
-    if (trim(body, " \t,;").find(stronger) != kNowhere) separators = stronger;
+    if (text::trim(body, " \t,;").find(stronger) != kNowhere) separators = stronger;
   }
   for (std::size_t at = 0; at <= body.size();) {
     const std::size_t end = std::min(body.find_first_of(separators, at), body.size());
-    add_field(row, text, trim(body.substr(at, end - at), "\t [],"));
+    add_field(row, text, text::trim(body.substr(at, end - at), "\t [],"));
     at = end + 1;
   }
   return row;
@@ -117,7 +118,7 @@ Row delimited_row(int line, std::string_view text) {
 
 // Whether spaces part the cells of this line, and are not floor.
 bool is_spaced(std::string_view text) {
-  const std::vector<std::string_view> fields = words(text, " \t[]");
+  const std::vector<std::string_view> fields = text::words(text, " \t[]");
   return fields.size() > 1 && std::ranges::all_of(fields, [](std::string_view field) {
            return field.size() == 1 || symbol_of(field);
          });
@@ -126,16 +127,16 @@ bool is_spaced(std::string_view text) {
 // A row as it stands in a program, such as D4RL's "#GOO#\\"+\, without the punctuation around it.
 // Tabs take the place of what led it, so that columns stay and no floor is added.
 std::string unquoted(const std::string& text) {
-  const std::string_view body = trim(text, " \t,+\\");
+  const std::string_view body = text::trim(text, " \t,+\\");
   if (body == R"(""")" || body == "'''") return "";
   const bool quoted = body.size() > 3 && kQuotes.find(body[0]) != kNowhere &&
                       body.find(body[0], 1) == body.size() - 1;
   if (!quoted) {
-    const bool continued = trim(text).ends_with('\\');
+    const bool continued = text::trim(text).ends_with('\\');
     return continued ? text.substr(0, text.find_last_not_of('\\', text.rfind('\\')) + 1) : text;
   }
   return std::string(body.data() - text.data() + 1, '\t')
-      .append(trim(body.substr(1, body.size() - 2), "\\"));
+      .append(text::trim(body.substr(1, body.size() - 2), "\\"));
 }
 
 std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
@@ -145,8 +146,8 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
   int spaced = 0;
   bool floor_is_written = false;
   for (const std::string& text : lines) {
-    if (trim(text).empty()) continue;
-    const bool has_separator = trim(text).find_first_of(kSeparators) != kNowhere;
+    if (text::trim(text).empty()) continue;
+    const bool has_separator = text::trim(text).find_first_of(kSeparators) != kNowhere;
     const bool has_spaces = !has_separator && is_spaced(text);
     const bool is_prose = std::ranges::count_if(text, [](char symbol) {
                             return is_letter(symbol) && (symbol | 0x20) != 'e' && !tile_of(symbol);
@@ -165,9 +166,9 @@ std::vector<Row> plain_rows(const std::vector<std::string>& lines) {
       row = delimited_row(row.line, text);
     } else if (2 * spaced >= written && floor_is_written) {
       row.fields = true;
-      for (const std::string_view field : words(text, " \t[]")) add_field(row, text, field);
+      for (const std::string_view field : text::words(text, " \t[]")) add_field(row, text, field);
     } else {
-      const std::string_view body = trim(text, "\t");  // tabs only ever indent or trail
+      const std::string_view body = text::trim(text, "\t");  // tabs only ever indent or trail
       const std::size_t indent = body.substr(0, body.find_first_not_of(" \t")).rfind('\t') + 1;
       add_characters(row, text, body.substr(indent));
     }

@@ -5,7 +5,7 @@
 
 #include <hindsight/common/error.h>
 #include <hindsight/common/map_rows.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::map_text {
 namespace {
@@ -47,7 +47,7 @@ class Alphabet {
   std::array<int, 256> uses_{};
 };
 
-std::ptrdiff_t length(const Row& row) { return std::ssize(trim(row.symbols)); }
+std::ptrdiff_t length(const Row& row) { return std::ssize(text::trim(row.symbols)); }
 
 // Three letters in a row that are not all the same, a spreadsheet's column names, or another
 // script.
@@ -68,7 +68,7 @@ bool has_writing(const Row& row, std::string_view text) {
 
 // Such as "rows" above a map of dots: all its letters are cells, but not in this map's spelling.
 bool may_be_either(const Row& row, const Alphabet& below) {
-  const std::string_view word = trim(row.symbols);
+  const std::string_view word = text::trim(row.symbols);
   return !row.fields && row.fault.empty() && std::ranges::all_of(word, is_letter) &&
          has_writing(row, word) &&
          std::ranges::any_of(word, [&](char letter) { return below.writes_otherwise(letter); });
@@ -105,10 +105,10 @@ void drop_title(std::vector<Row>& rows, const std::vector<std::string>& lines) {
       throw InputError(fmt::format(
           "line {}: {} may be a title or a row; put a blank line under a title, or write the row "
           "in the symbols of the others",
-          row->line, excerpt(trim(text))));
+          row->line, text::excerpt(text::trim(text))));
     }
     // Where a row could stand, unknown symbols alone make no title, unless they underline one.
-    const bool underlines = first != rows.begin() && trim(text, " \t-=~_*").empty();
+    const bool underlines = first != rows.begin() && text::trim(text, " \t-=~_*").empty();
     if (!fits || set_apart || underlines || has_writing(*row, text)) first = row + 1;
   }
   rows.erase(rows.begin(), first);

@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/file.h>
 #include <hindsight/common/scenario.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight {
 namespace {
@@ -26,10 +27,10 @@ std::optional<int> whole_number(std::string_view field) {
 std::vector<std::string_view> fields_of(std::string_view text) {
   std::vector<std::string_view> fields;
   for (const std::string_view separators : {"\t", ";", ",", " \t"}) {
-    fields = map_text::words(map_text::trim(text, " \t;,"), separators);
+    fields = text::words(text::trim(text, " \t;,"), separators);
     if (fields.size() >= kFields) break;
   }
-  for (std::string_view& field : fields) field = map_text::trim(field, " \"");
+  for (std::string_view& field : fields) field = text::trim(field, " \"");
   return fields;
 }
 
@@ -48,7 +49,7 @@ ScenarioRow parse_row(int line, const std::vector<std::string_view>& fields) {
     const std::optional<int> value = whole_number(field);
     if (!value) {
       throw InputError(fmt::format("line {}: {} is {}; expected a whole number", line,
-                                   kNames[index], map_text::excerpt(field)));
+                                   kNames[index], text::excerpt(field)));
     }
     values[index] = *value;
   }
@@ -60,7 +61,7 @@ ScenarioRow parse_row(int line, const std::vector<std::string_view>& fields) {
 std::vector<ScenarioRow> parse_scenario(std::string_view text) {
   std::vector<ScenarioRow> rows;
   int line = 0;
-  for (const std::string& content : map_text::lines(text)) {
+  for (const std::string& content : text::lines(text)) {
     ++line;
     const std::vector<std::string_view> fields = fields_of(content);
     if (fields.empty() || fields[0].starts_with('#')) continue;
@@ -75,8 +76,9 @@ std::vector<ScenarioRow> parse_scenario(std::string_view text) {
 }
 
 std::vector<ScenarioRow> read_scenario(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, text::kMaxBytes);
   try {
-    return parse_scenario(map_text::read(path));
+    return parse_scenario(bytes);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read the scenario {}: {}", path.string(), error.what()));
   }

@@ -28,7 +28,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   // Options are checked before the environment is touched.
   const Options resolved = options.resolved(task);
   const Settings chosen = validated(settings.value_or(Settings::of(options.preset)));
-  if (options.preset == Preset::kPaper) add_papers_subgoal(task);
+  if (chosen.paper_subgoal) add_papers_subgoal(task);
   const MeasuredTask measured = measure(std::move(task), options.seed);
   const Plan plan = make_plan(measured.task, resolved, chosen);
   parts_ = std::make_unique<Parts>(measured, plan);

@@ -7,10 +7,10 @@
 namespace hindsight::hac {
 
 bool Heading::suits(const Projection& goal) const {
-  if (!known() || goal.size() < 2) return false;
+  if (!known() || !goal.starts_with_location()) return false;
   const auto is_place = [&](int axis) {
     const Coordinate& coordinate = goal.coordinates[axis];
-    return coordinate.location && !coordinate.wraps() && coordinate.index == position + axis;
+    return !coordinate.wraps() && coordinate.index == position + axis;
   };
   const auto turns = [this](const Coordinate& coordinate) {
     const auto among = [&](int first, int count) {

@@ -24,8 +24,9 @@ bool PlaceCells::suit(const Projection& goal) {
   // Unequal tolerances show unlike quantities, such as a position and a velocity.
   if (goal.size() < 2 || goal.coordinates[0].tolerance != goal.coordinates[1].tolerance)
     return false;
-  return std::ranges::all_of(std::span(goal.coordinates).first(2), [&](const Coordinate& axis) {
-    return !axis.wraps() && axis.bounds.radius() > 0 && (goal.size() == 2 || axis.location);
+  if (goal.size() > 2 && !goal.starts_with_location()) return false;
+  return std::ranges::all_of(std::span(goal.coordinates).first(2), [](const Coordinate& axis) {
+    return !axis.wraps() && axis.bounds.radius() > 0;
   });
 }
 

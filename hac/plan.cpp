@@ -65,8 +65,6 @@ Wayfinding wayfinding(const Task& task, int levels) {
   return {.return_steps = 3, .longest_foresight = 40, .place_cells = 0, .other_goal_share = 0};
 }
 
-float scale_for(float radius) { return radius > kTiny ? 1 / radius : 1; }
-
 // A plane may have walls, which longer subgoals would only cross. There, further levels divide the
 // same distance more finely.
 int levels_sharing_growth(const Task& task, int levels) {
@@ -139,10 +137,7 @@ void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& spac
   space.offset_scale.assign(goal_size, 0);
   if (!plan.settings.scaled_inputs) return;
 
-  for (int i = 0; i < task.state_size; ++i) {
-    space.state_centre[i] = task.state_bounds[i].centre();
-    space.state_scale[i] = scale_for(task.state_bounds[i].radius());
-  }
+  space.scale_state(task.state_bounds);
   for (int i = 0; i < goal_size; ++i) {
     const Coordinate& coordinate = space.goal.coordinates[i];
     const float radius = top ? std::max(coordinate.bounds.radius(), coordinate.tolerance)
@@ -152,18 +147,15 @@ void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& spac
     space.offset_scale[i] = scale_for(radius);
     if (coordinate.location && level == 0 && !top) space.state_scale[coordinate.index] = 0;
   }
-  if (level == 0) space.take_view_of(task.heading);
+  if (level == 0 && plan.settings.own_view) space.take_view_of(task.heading);
 }
 
 void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& space) {
+  if (level == 0) return space.choose_within(task.action_bounds);
   const auto add = [&space](float centre, float radius) {
     space.choice_centre.push_back(centre);
     space.choice_radius.push_back(std::max(radius, kTiny));
   };
-  if (level == 0) {
-    for (const Interval& bounds : task.action_bounds) add(bounds.centre(), bounds.radius());
-    return;
-  }
   space.relative = plan.settings.relative_subgoals;
   for (const Coordinate& coordinate : task.subgoal.coordinates) {
     if (space.relative) {
@@ -219,7 +211,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.top_horizon = hierarchy.top_horizon;
   // Where steps are dear, each is worth more updates.
   plan.settings.updates_per_step = settings.updates_per_step.value_or(
-      task.costly || !task.repeatable ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
+      task.slow() ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
   plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
   const Wayfinding usual = wayfinding(task, hierarchy.levels);
   plan.settings.return_steps = settings.return_steps.value_or(usual.return_steps);

@@ -58,6 +58,10 @@ struct Projection {
 
   int size() const { return static_cast<int>(coordinates.size()); }
 
+  bool starts_with_location() const {
+    return size() >= 2 && coordinates[0].location && coordinates[1].location;
+  }
+
   void achieved(std::span<const float> state, std::span<float> goal) const;
   bool reached(std::span<const float> state, std::span<const float> goal) const;
 

@@ -28,8 +28,10 @@ Settings Settings::of(Preset preset) {
           .window_share = 0,
           .penalty_weight = 0.25,
           .scaled_inputs = false,
+          .own_view = false,
           .place_cells = 0,
-          .relative_subgoals = false};
+          .relative_subgoals = false,
+          .paper_subgoal = true};
 }
 
 void Settings::declare(OptionTable& table) {
@@ -42,7 +44,7 @@ void Settings::declare(OptionTable& table) {
             "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("actor_rate", actor_rate, rate, "Adam's step size for the actors");
   table.add("critic_rate", critic_rate, rate, "Adam's step size for the critics");
-  table.add("gamma", gamma, rate, "Discount for each attempt; auto is 1 - 1/H at each level");
+  table.add("gamma", gamma, rate, "Discount for each attempt; auto is about 1 - 1/H at each level");
   table.add("tau", tau, rate, "Rate of the target networks; at 1 there are none");
   table.add("action_penalty", action_penalty, Range::closed(0, 100),
             "Penalty on the actor's squared output before tanh");
@@ -64,7 +66,8 @@ void Settings::declare(OptionTable& table) {
   table.add("lower_updates", lower_updates, Range::above(0, 100),
             "Updates of each lower level for one of the top level");
   table.add("replay_steps", replay_steps, Range::closed(kFewestReplaySteps, 1 << 26),
-            "The most primitive steps that replay holds");
+            "The most primitive steps that replay holds; each lane rounds its share down to a "
+            "power of two");
   table.add("hindsight_share", hindsight_share, share,
             "Share of transitions that are replayed with a hindsight goal");
   table.add(
@@ -83,10 +86,14 @@ void Settings::declare(OptionTable& table) {
             "How often a penalty is replayed, against 1 for an attempt");
   table.add("scaled_inputs", scaled_inputs,
             "Scale the networks' inputs, and add the way from the state to the goal");
+  table.add("own_view", own_view,
+            "With scaled inputs, show a walker's level 0 the world from its own point of view");
   table.add("place_cells", place_cells, Range::closed(0, 4096),
             "The most inputs that tell the top level where in a plane a point lies; 0 for none");
   table.add("relative_subgoals", relative_subgoals,
             "Propose subgoals as offsets, bounded by what the level below can reach");
+  table.add("paper_subgoal", paper_subgoal,
+            "Add the coordinates that the paper's subgoals have, such as the ant's velocity");
   table.add("middle_horizon", middle_horizon, Range::closed(1, kMaxStepLimit),
             "Attempts in a segment of the levels between the top and level 0; auto is horizon if "
             "that is given");

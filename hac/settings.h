@@ -40,8 +40,10 @@ struct Settings {
   double penalty_weight = 0.25;
 
   bool scaled_inputs = true;
+  bool own_view = true;
   std::optional<int> place_cells;
   bool relative_subgoals = true;
+  bool paper_subgoal = false;
   std::optional<int> middle_horizon;
   std::optional<int> top_horizon;
 

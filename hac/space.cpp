@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <utility>
 
 #include <hindsight/hac/space.h>
@@ -45,6 +46,27 @@ bool moderate(const LevelSpace& space) {
 }
 
 }  // namespace
+
+void LevelSpace::scale_state(std::span<const Interval> bounds) {
+  state_centre.clear();
+  state_scale.clear();
+  for (const Interval& interval : bounds) {
+    state_centre.push_back(interval.centre());
+    state_scale.push_back(scale_for(interval.radius()));
+  }
+}
+
+void LevelSpace::choose_within(std::span<const Interval> bounds) {
+  for (const Interval& interval : bounds) {
+    const float centre = interval.centre();
+    float radius = std::min(centre - interval.low, interval.high - centre);
+    while (centre - radius < interval.low || centre + radius > interval.high) {
+      radius = std::nextafter(radius, 0.0F);
+    }
+    choice_centre.push_back(centre);
+    choice_radius.push_back(std::max(radius, std::numeric_limits<float>::min()));
+  }
+}
 
 void LevelSpace::take_view_of(const Heading& walker) {
   if (!walker.suits(goal)) return;

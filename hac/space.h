@@ -11,6 +11,9 @@
 
 namespace hindsight::hac {
 
+// The scale that takes `radius` to 1. What does not vary keeps its own.
+inline float scale_for(float radius) { return radius > 1e-6F ? 1 / radius : 1; }
+
 // What one level's networks see and say. All vectors of a kind have one number for each of the
 // state's, the goal's or the choice's; a scale of 0 hides that number.
 struct LevelSpace {
@@ -36,6 +39,10 @@ struct LevelSpace {
   }
   int choice_size() const { return static_cast<int>(choice_radius.size()); }
 
+  // Maps each interval of the state to [-1, 1].
+  void scale_state(std::span<const Interval> bounds);
+  // Makes the choice an action, which no rounding takes past `bounds`.
+  void choose_within(std::span<const Interval> bounds);
   // For the level that moves the body, once its scales are set. Where it sees no location, it
   // sees no heading either. Does nothing unless `walker` suits the goal.
   void take_view_of(const Heading& walker);

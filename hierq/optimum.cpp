@@ -6,8 +6,10 @@
 namespace hindsight::hierq {
 namespace {
 
-// Updates of a cell, over all goals: a second or so.
+// Updates of a cell, over all goals: a second or so. The sample of goals is sized for kWork, and
+// cut short at kMostWork, since near holes the values may take far longer to settle.
 constexpr double kWork = 1e8;
+constexpr double kMostWork = 4 * kWork;
 
 // What is gained on reaching the goal, and what is paid for each step that does not.
 struct Objective {
@@ -20,7 +22,8 @@ constexpr Objective kSuccess{1, 0, 1e-6};
 constexpr Objective kFewSteps{0, 1, 1e-3};
 
 // Finite-horizon value iteration: after pass n, the best return with n steps left.
-std::vector<double> best_returns(const GridLayout& layout, int goal, const Objective& objective) {
+std::vector<double> best_returns(const GridLayout& layout, int goal, const Objective& objective,
+                                 double& work) {
   const double stray = layout.options.slip / 3;
   const double aimed = 1 - layout.options.slip - stray;
   const int step_limit = *layout.options.step_limit;
@@ -42,6 +45,7 @@ std::vector<double> best_returns(const GridLayout& layout, int goal, const Objec
       change = std::max(change, std::abs(next[state] - returns[state]));
     }
     returns.swap(next);
+    work += layout.graph.size();
     if (change < objective.settled) break;
   }
   return returns;
@@ -72,9 +76,11 @@ Optimum find_optimum(const GridLayout& layout) {
 
   Optimum sum;
   double total = 0;
+  double work = 0;
   for (const int goal : goals) {
-    const std::vector<double> success = best_returns(layout, goal, kSuccess);
-    const std::vector<double> steps = best_returns(layout, goal, kFewSteps);
+    if (work > kMostWork && total > 0) break;
+    const std::vector<double> success = best_returns(layout, goal, kSuccess, work);
+    const std::vector<double> steps = best_returns(layout, goal, kFewSteps, work);
     const std::vector<int> shortest = graph.distances(goal);
     for (const int start : starts[graph.region(goal)]) {
       if (start == goal) continue;

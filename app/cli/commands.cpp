@@ -5,7 +5,8 @@
 #include <hindsight/app/config.h>
 #include <hindsight/app/learners.h>
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/option.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::app {
 
@@ -50,8 +51,16 @@ std::pair<std::string, std::string> split_assignment(std::string_view flag,
     throw InputError(fmt::format("{} is {}; expected KEY=VALUE", flag, text));
   }
   const std::string_view whole = text;
-  return {std::string(map_text::trim(whole.substr(0, sign))),
-          std::string(map_text::trim(whole.substr(sign + 1)))};
+  return {std::string(text::trim(whole.substr(0, sign))),
+          std::string(text::trim(whole.substr(sign + 1)))};
+}
+
+int whole_number(const std::string& name, std::string_view text, int low, int high) {
+  int value = 0;
+  OptionTable table;
+  table.add(name, value, Range::closed(low, high), "");
+  table.options().front().set(text);
+  return value;
 }
 
 std::string shell_word(const std::filesystem::path& path) {

@@ -62,6 +62,9 @@ void resume_comparison(const Invocation& call);
 std::pair<std::string, std::string> split_assignment(std::string_view flag,
                                                      const std::string& text);
 
+// Read as an option's value is. An error names `name`.
+int whole_number(const std::string& name, std::string_view text, int low, int high);
+
 // A path as one word of a shell command.
 std::string shell_word(const std::filesystem::path& path);
 

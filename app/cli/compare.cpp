@@ -10,8 +10,8 @@
 #include <hindsight/app/job_runner.h>
 #include <hindsight/app/json.h>
 #include <hindsight/app/run_folder.h>
-#include <hindsight/common/map_text.h>
 #include <hindsight/common/parallel.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::app {
 namespace {
@@ -21,14 +21,6 @@ struct Shard {
   int index = 0;
   int count = 1;
 };
-
-int whole_number(const std::string& name, std::string_view text, int low, int high) {
-  int value = 0;
-  OptionTable table;
-  table.add(name, value, Range::closed(low, high), "");
-  table.options().front().set(text);
-  return value;
-}
 
 Shard parse_shard(const std::optional<std::string>& text) {
   if (!text) return {};
@@ -43,8 +35,7 @@ Shard parse_shard(const std::optional<std::string>& text) {
 
 std::vector<std::string> split_list(std::string_view text) {
   std::vector<std::string> items;
-  for (const std::string_view item : map_text::words(text, ","))
-    items.emplace_back(map_text::trim(item));
+  for (const std::string_view item : text::words(text, ",")) items.emplace_back(text::trim(item));
   return items;
 }
 

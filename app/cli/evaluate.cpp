@@ -119,9 +119,7 @@ void evaluate(const Invocation& call) {
   recipe.set(call.options());
   std::optional<int> episodes;
   if (const Assignment* given = recipe.find("episodes")) {
-    OptionTable table;
-    table.add("episodes", episodes, Range::closed(1, kMaxEpisodes), "");
-    table.set(given->key, given->value);
+    episodes = whole_number(given->key, given->value, 1, kMaxEpisodes);
     recipe.erase("episodes");
   }
   const Setup setup(recipe);

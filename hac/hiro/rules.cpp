@@ -9,8 +9,6 @@ namespace {
 
 constexpr float kUpperRewardScale = 0.1F;
 
-float inverse(float radius) { return radius > 1e-6F ? 1 / radius : 1; }
-
 float half_range(const Coordinate& coordinate) {
   return std::max(coordinate.bounds.radius(), coordinate.tolerance);
 }
@@ -33,15 +31,9 @@ float length(const Projection& goal, Gap gap) {
 
 Space make_space(const Task& task, int horizon, const Settings& settings) {
   LevelSpace lower{.goal = task.goal};
-  for (const Interval& bounds : task.state_bounds) {
-    lower.state_centre.push_back(bounds.centre());
-    lower.state_scale.push_back(inverse(bounds.radius()));
-  }
+  lower.scale_state(task.state_bounds);
   LevelSpace upper = lower;
-  for (const Interval& bounds : task.action_bounds) {
-    lower.choice_centre.push_back(bounds.centre());
-    lower.choice_radius.push_back(bounds.radius());
-  }
+  lower.choose_within(task.action_bounds);
   upper.relative = true;
   upper.places = PlaceCells::over(task.goal, settings.place_cells);
   for (Coordinate& coordinate : lower.goal.coordinates) {
@@ -58,7 +50,7 @@ Space make_space(const Task& task, int horizon, const Settings& settings) {
     if (coordinate.location) lower.state_scale[coordinate.index] = 0;
     coordinate.tolerance = std::numeric_limits<float>::min();
   }
-  lower.take_view_of(task.heading);
+  if (settings.own_view) lower.take_view_of(task.heading);
 
   // The lowest value is that of staying as far away as can be, for ever.
   const auto gamma = static_cast<float>(settings.gamma);

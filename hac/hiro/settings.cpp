@@ -5,6 +5,7 @@ namespace hindsight::hac::hiro {
 Settings Settings::of(Preset preset) {
   if (preset == Preset::kFast) return {};
   return {.offset_range = 1,
+          .own_view = false,
           .place_cells = 0,
           .hidden_width = 300,
           .hidden_depth = 2,
@@ -29,6 +30,8 @@ void Settings::declare(OptionTable& table) {
   table.add("correction", correction, "Relabel old subgoals to fit the lower level as it is now");
   table.add("offset_range", offset_range, Range::above(0, 10),
             "The largest offset, as a share of half the range of each goal coordinate");
+  table.add("own_view", own_view,
+            "Show a walker's lower level the world from its own point of view");
   table.add("place_cells", place_cells, Range::closed(0, 1024),
             "The most inputs of the upper level that each stand for a place in a plane");
   table.add("hidden_width", hidden_width, Range::closed(1, 1024), "Units in each hidden layer");

@@ -14,6 +14,7 @@ struct Settings {
   Reward reward = Reward::kSparse;
   bool correction = true;
   double offset_range = 1;
+  bool own_view = true;
   int place_cells = 160;
 
   int hidden_width = 64;

@@ -136,9 +136,17 @@ Data Model::make_data() const {
   return Data(data);
 }
 
+// A free body is where its joint is, whatever the two are called.
+const Quantity& Model::as_joint(const Quantity& quantity) const {
+  if (quantity.kind != Quantity::Kind::kBody) return quantity;
+  const int joint = model_->body_jntadr[quantity.address / 3];
+  if (joint < 0 || model_->jnt_type[joint] != mjJNT_FREE) return quantity;
+  return quantities_[model_->jnt_qposadr[joint] + quantity.address % 3];
+}
+
 const Quantity& Model::find(std::string_view key, std::string_view name) const {
   const auto found = std::ranges::find(quantities_, name, &Quantity::name);
-  if (found != quantities_.end()) return *found;
+  if (found != quantities_.end()) return as_joint(*found);
   std::vector<std::string> known(quantities_.size());
   std::ranges::transform(quantities_, known.begin(), &Quantity::name);
   refuse_name(key, name, known);

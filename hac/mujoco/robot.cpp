@@ -1,13 +1,13 @@
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/file.h>
 #include <hindsight/common/option.h>
+#include <hindsight/common/text.h>
 #include <hindsight/hac/mujoco/built_in.h>
 #include <hindsight/hac/mujoco/robot.h>
 #include <hindsight/hac/mujoco/simulation.h>
@@ -18,24 +18,10 @@ namespace {
 
 using Form = Blueprint::Reading::Form;
 
-constexpr std::uintmax_t kMaxTaskBytes = 64 << 10;
-constexpr std::uintmax_t kMaxModelBytes = 256 << 20;
+// The parser recurses once for each dot of a key, so the size bounds its depth.
+constexpr std::size_t kMaxTaskBytes = 64 << 10;
 // In degrees of freedom × evaluations of the dynamics; roughly a microsecond each.
 constexpr int kCostlyWork = 40;
-
-std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
-  if (size > limit) {
-    throw InputError(fmt::format("{} has {} bytes; the limit is {}", path.string(), size, limit));
-  }
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw InputError("cannot read " + path.string());
-  }
-  return bytes;
-}
 
 std::vector<Blueprint::Rule> rules(const Model& model, const std::vector<Entry>& entries) {
   std::vector<Blueprint::Rule> result;
@@ -90,12 +76,31 @@ Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint,
   return projection;
 }
 
+// Whether every joint and motor belongs to the body of the free joint, and turns with it.
+bool self_propelled(const Model& model, int free_joint) {
+  const auto aboard = [&](int body) {
+    return model->body_rootid[body] == model->jnt_bodyid[free_joint];
+  };
+  for (int motor = 0; motor < model->nu; ++motor) {
+    const int* target = model->actuator_trnid + 2 * motor;
+    const int type = model->actuator_trntype[motor];
+    const bool on_limb =
+        (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) && target[0] != free_joint;
+    // With a second site, the force is in that one's frame.
+    const bool thruster =
+        type == mjTRN_SITE && target[1] < 0 && aboard(model->site_bodyid[target[0]]);
+    if (!on_limb && !thruster) return false;
+  }
+  return std::ranges::all_of(std::span(model->jnt_bodyid, model->njnt), aboard);
+}
+
 // Only where nothing else in the state or in the physics tells one direction from another.
 Heading find_heading(const Blueprint& blueprint) {
   const mjOption& physics = blueprint.model->opt;
   const std::span joints(blueprint.model->jnt_type, blueprint.model->njnt);
+  const int joint = static_cast<int>(std::ranges::find(joints, mjJNT_FREE) - joints.begin());
   const auto derived = [](const Blueprint::Reading& reading) { return reading.quantity.derived(); };
-  if (std::ranges::count(joints, mjJNT_FREE) != 1 ||
+  if (joint == std::ssize(joints) || !self_propelled(blueprint.model, joint) ||
       std::ranges::any_of(blueprint.state, derived) || physics.gravity[0] != 0 ||
       physics.gravity[1] != 0 || physics.wind[0] != 0 || physics.wind[1] != 0) {
     return {};
@@ -107,7 +112,6 @@ Heading find_heading(const Blueprint& blueprint) {
         });
     return static_cast<int>(found - blueprint.state.begin());
   };
-  const auto joint = std::ranges::find(joints, mjJNT_FREE) - joints.begin();
   const int position = index_of(Quantity::Kind::kPosition, blueprint.model->jnt_qposadr[joint]);
   return {.position = position,
           .orientation = position + 3,
@@ -177,11 +181,11 @@ Robot built_in_robot(const std::string& name) {
 }
 
 Robot users_robot(const std::filesystem::path& path, const std::string& bytes) {
-  const std::string text = fmt::format("{}\n", fmt::join(map_text::lines(bytes), "\n"));
+  const std::string text = fmt::format("{}\n", fmt::join(text::lines(bytes), "\n"));
   Description description = parse_description(text);
   if (description.task.name.empty()) description.task.name = path.stem().string();
   const std::filesystem::path model_path = path.parent_path() / description.model;
-  Robot::File copy{"model.xml", read_file(model_path, kMaxModelBytes)};
+  Robot::File copy{"model.xml", read_file(model_path)};
   const Model model = Model::from_file(model_path);
   Robot robot = assemble(description, model);
   // MJCF reaches other files only through attributes named file, fileup and so on.
@@ -203,7 +207,7 @@ Robot load_robot(const std::filesystem::path& source) {
     throw InputError(fmt::format("there is no robot task {}{}", name,
                                  suggestion(name, {kRobotNames.begin(), kRobotNames.end()})));
   }
-  const std::string bytes = mujoco::read_file(source, mujoco::kMaxTaskBytes);
+  const std::string bytes = read_file(source, mujoco::kMaxTaskBytes);
   try {
     return mujoco::users_robot(source, bytes);
   } catch (const InputError& error) {

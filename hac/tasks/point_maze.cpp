@@ -126,6 +126,8 @@ Task point_maze(const Map& map, std::optional<int> step_limit) {
   task.max_steps = std::clamp<std::int64_t>(std::int64_t{2000} * maze->graph.size() * longest_path,
                                             200'000, 20'000'000);
   task.validation_episodes = 300;
+  // A validation that fails plays whole episodes.
+  task.validation_interval = std::max<std::int64_t>(task.validation_interval, task.step_limit);
   task.make_environment = [maze] { return std::make_unique<PointMaze>(maze); };
   task.state_size = 4;
   task.action_bounds = {{-1, 1}, {-1, 1}};

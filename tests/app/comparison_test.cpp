@@ -80,6 +80,8 @@ TEST_F(Comparisons, FailedSeedsAreShown) {
 TEST_F(Comparisons, RunAgainItDoesOnlyWhatIsUnfinished) {
   const ComparisonRequest request{Recipe("four-rooms"), {{"levels", {"1", "2"}}}, {}, /*seeds=*/2};
   const Comparison planned = Comparison::plan(request, "c");
+  EXPECT_GT(planned.job_bytes(), 0);
+  EXPECT_EQ(Comparison::open("c").job_bytes(), planned.job_bytes());
   Monitor nobody;
   StopAt stop(100);
   EXPECT_EQ(Comparison::open("c").run_job(0, nobody), Comparison::Status::kFinished);

@@ -140,6 +140,8 @@ TEST_F(Runs, DamagedOrMissingCheckpointIsRefusedAndThePolicyKept) {
   expect_refused("resume run", "checksum does not match");
   fs::remove("run/checkpoint");
   expect_refused("resume run", "checkpoint of run is missing");
+  fs::remove("run/result.json");  // as an interrupted run has none
+  expect_refused("resume run", "checkpoint of run is missing");
   EXPECT_TRUE(same_policy("run", "copy"));
 }
 

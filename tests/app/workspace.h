@@ -10,7 +10,8 @@
 
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/run_folder.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/file.h>
+#include <hindsight/common/text.h>
 
 namespace hindsight::app {
 
@@ -38,7 +39,7 @@ class Workspace : public testing::Test {
   }
 
   static std::vector<std::string> words(const std::string& text, const char* separators = " ") {
-    const std::vector<std::string_view> parts = map_text::words(text, separators);
+    const std::vector<std::string_view> parts = text::words(text, separators);
     return {parts.begin(), parts.end()};
   }
 

@@ -111,7 +111,7 @@ void read_edited(std::string_view input) {
 Seeds subject_seeds() { return {"0.......", "1.......", "2.......", "3......."}; }
 
 // The first byte picks the options.
-void read_map_text(std::string_view input) {
+void read_texts(std::string_view input) {
   if (input.empty()) return;
   const int choice = static_cast<unsigned char>(input[0]);
   const Map map = parse_map(input.substr(1), {static_cast<MapOptions::Wall>(choice % 3),
@@ -177,7 +177,7 @@ Seeds archive_seeds() {
 }  // namespace
 
 const std::vector<Reader>& readers() {
-  static const std::vector<Reader> all = {{"map", read_map_text, map_seeds},
+  static const std::vector<Reader> all = {{"map", read_texts, map_seeds},
                                           {"scenario", read_scenario_text, scenario_seeds},
                                           {"task", read_task_file, task_seeds},
                                           {"config", read_config_file, config_seeds},

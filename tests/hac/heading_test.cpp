@@ -97,6 +97,11 @@ TEST(Heading, ALevelThatWalksAloneGetsPlaceCellsOnlyOnRequest) {
             9);
 }
 
+TEST(Heading, CanBeTurnedOff) {
+  EXPECT_FALSE(make_plan(walker(), {}, {.own_view = false}).space.levels[0].heading.known());
+  EXPECT_FALSE(hiro::make_space(walker(), 10, {.own_view = false}).levels[0].heading.known());
+}
+
 TEST(Heading, IsNotHiddenFromALevelWhoseGoalHasADirection) {
   Task task = walker();
   task.subgoal.coordinates.push_back({.index = 7, .tolerance = 1, .bounds = {-1, 1}, .speed = 1});

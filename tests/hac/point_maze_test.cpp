@@ -147,5 +147,11 @@ TEST(PointMaze, NamedMazesHaveTheirSizesAndLimits) {
   }
 }
 
+TEST(PointMaze, ALargeMapIsValidatedNoMoreThanOnceAnEpisode) {
+  const Task task = point_maze(parse_map(std::string(100, '.')));
+  EXPECT_GT(task.step_limit, point_maze().validation_interval);
+  EXPECT_EQ(task.validation_interval, task.step_limit);
+}
+
 }  // namespace
 }  // namespace hindsight::hac

@@ -266,20 +266,32 @@ TEST_F(TaskFile, AKeyframeGivesWhatTheStartLeavesOut) {
   EXPECT_EQ(starts(task)[0].state[1], 3);
 }
 
-TEST_F(TaskFile, AFreeBodyHasAHeadingUnlessTheWorldHasADirection) {
-  const std::string model = replaced(
-      kSlider, "</worldbody>", "<body name='ball'><freejoint/><geom size='1'/></body></worldbody>");
-  const Robot robot = load(kTask, model);
-  const Heading& heading = robot.task.heading;
-  EXPECT_EQ(robot.state_names.at(heading.position), "ball.x");
-  EXPECT_EQ(robot.state_names.at(heading.orientation), "ball.qw");
-  EXPECT_EQ(robot.state_names.at(heading.velocity), "ball.vx");
+const std::string kWalker = R"(<mujoco><worldbody><site name="post"/>
+  <body name="torso"><freejoint name="root"/><geom size="0.1"/><site name="nose"/>
+  <body><joint name="rail"/><geom size="0.1"/></body></body></worldbody>
+  <actuator><motor joint="rail" ctrlrange="-1 1"/></actuator></mujoco>)";
 
+TEST_F(TaskFile, AFreeBodyHasAHeadingUnderEitherName) {
+  const Robot robot = load(replaced(kTask, "\"rail\"", "\"torso.y\""), kWalker);
+  const Heading& heading = robot.task.heading;
+  EXPECT_EQ(robot.state_names.at(robot.task.goal.coordinates[0].index), "root.y");
+  EXPECT_EQ(robot.state_names.at(heading.position), "root.x");
+  EXPECT_EQ(robot.state_names.at(heading.orientation), "root.qw");
+  EXPECT_EQ(robot.state_names.at(heading.velocity), "root.vx");
+  EXPECT_TRUE(load(kTask, replaced(kWalker, "joint=\"rail\"", "site='nose'")).task.heading.known());
+}
+
+TEST_F(TaskFile, ThereIsNoHeadingWhereTheWorldHasADirection) {
   EXPECT_FALSE(load(kTask).task.heading.known());
-  EXPECT_FALSE(load(replaced(kTask, "\"rail\"", "\"flag.x\""), model).task.heading.known());
-  for (const std::string option : {"gravity='1 0 -9'", "wind='0 2 0'"}) {
-    const std::string skewed = replaced(model, "<actuator>", "<option " + option + "/><actuator>");
-    EXPECT_FALSE(load(kTask, skewed).task.heading.known());
+  EXPECT_FALSE(load(replaced(kTask, "\"rail\"", "\"nose.x\""), kWalker).task.heading.known());
+  const std::vector<std::array<std::string, 2>> changes = {
+      {"<actuator>", "<option gravity='1 0 -9'/><actuator>"},
+      {"<actuator>", "<option wind='0 2 0'/><actuator>"},
+      {"joint=\"rail\"", "joint='root'"},
+      {"joint=\"rail\"", "site='nose' refsite='post'"},
+      {"</worldbody>", "<body><freejoint/><geom size='0.1'/></body></worldbody>"}};
+  for (const auto& [from, to] : changes) {
+    EXPECT_FALSE(load(kTask, replaced(kWalker, from, to)).task.heading.known()) << to;
   }
 }
 

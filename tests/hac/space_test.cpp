@@ -45,6 +45,20 @@ TEST(Projection, AnglesWrap) {
   EXPECT_TRUE(pair.reached(state, Vector{3.1F}));
 }
 
+TEST(Actions, NeverRoundPastTheirBounds) {
+  for (const Interval bounds :
+       {Interval{-0.3F, 0.9F}, {0.1F, 0.7F}, {1e6F, 1e6F + 0.2F}, {0, 1e-9F}, {-2, 2}}) {
+    Space space{.levels = {{}}};
+    space.levels[0].choose_within(std::span(&bounds, 1));
+    Vector low(1), high(1);
+    space.to_choice(0, {}, Vector{-1}, low);
+    space.to_choice(0, {}, Vector{1}, high);
+    EXPECT_GE(low[0], bounds.low);
+    EXPECT_LE(high[0], bounds.high);
+    EXPECT_GT(high[0] - low[0], bounds.radius());
+  }
+}
+
 Projection plane(float x_radius, float y_radius, float tolerance) {
   return {{{.index = 0, .tolerance = tolerance, .bounds = {-x_radius, x_radius}},
            {.index = 1, .tolerance = tolerance, .bounds = {-y_radius, y_radius}}}};

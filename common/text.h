@@ -1,20 +1,16 @@
 #pragma once
 
-// What the readers of maps and scenarios share.
+// Text as people save it.
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace hindsight::map_text {
+namespace hindsight::text {
 
 inline constexpr std::size_t kMaxBytes = 16 << 20;
 inline constexpr std::size_t kMaxLines = 1'000'000;
-
-// The bytes of a file or pipe of at most kMaxBytes. Errors do not name the file.
-std::string read(const std::filesystem::path& path);
 
 // Lines of UTF-8, without a byte-order mark or line ends, and with plain spaces for no-break ones.
 std::vector<std::string> lines(std::string_view bytes);
@@ -27,4 +23,4 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
 // The start of `text` in quotes, safe to print on a terminal.
 std::string excerpt(std::string_view text);
 
-}  // namespace hindsight::map_text
+}  // namespace hindsight::text

@@ -1,32 +1,15 @@
 #include <algorithm>
-#include <array>
 #include <cstring>
-#include <fstream>
 
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
-#include <hindsight/common/map_text.h>
+#include <hindsight/common/text.h>
 
-namespace hindsight::map_text {
-
-std::string read(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  std::array<char, 1 << 16> block;
-  while (file && bytes.size() <= kMaxBytes) {
-    file.read(block.data(), block.size());
-    bytes.append(block.data(), file.gcount());
-  }
-  if (!file.is_open() || file.bad()) throw InputError(std::strerror(errno));
-  return bytes;
-}
+namespace hindsight::text {
 
 std::vector<std::string> lines(std::string_view bytes) {
-  if (bytes.size() > kMaxBytes) {
-    throw InputError(fmt::format("it is larger than the limit of {} MB", kMaxBytes >> 20));
-  }
   std::string converted;
   if (bytes.starts_with("\xFF\xFE")) {  // as PowerShell and Excel's "Unicode text" write
     std::u16string units(bytes.size() / 2, 0);
@@ -73,4 +56,4 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
 
 std::string excerpt(std::string_view text) { return fmt::format("{:?}", text.substr(0, 24)); }
 
-}  // namespace hindsight::map_text
+}  // namespace hindsight::text
