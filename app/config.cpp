@@ -96,6 +96,10 @@ Recipe read_config(const std::filesystem::path& path) {
     if (recipe.find(name) != nullptr) refuse(path, line, name + " is set twice");
     std::optional<std::string> value = value_text(node);
     if (!value) refuse(path, line, name + " should be a number, true, false or text in quotes");
+    if (value->find_first_of("\b\t\n\f\r") != std::string::npos) {
+      refuse(path, line,
+             R"(in double quotes, \n, \t and the like are escapes; write a path with /)");
+    }
     const toml::node* recorded = table[kDefaults][name].node();
     const bool by_default = recorded != nullptr && value_text(*recorded) == value;
     recipe.set(Assignment{name, std::move(*value), path, line, by_default});

@@ -75,12 +75,19 @@ ProgressMonitor::ProgressMonitor(Stream stream, const Budget& budget)
 
 void ProgressMonitor::on_pause(const Summary& so_far) {
   if (!line_.due()) return;
+  show(so_far, short_count(static_cast<double>(so_far.steps) / so_far.train_seconds) + " steps/s");
+}
+
+void ProgressMonitor::on_evaluating(const Summary& so_far) {
+  if (line_.due()) show(so_far, "evaluating");
+}
+
+void ProgressMonitor::show(const Summary& so_far, std::string_view activity) {
   const auto steps = static_cast<double>(so_far.steps);
   const auto most = static_cast<double>(budget_.max_steps.value_or(so_far.steps));
   line_.show(std::max(steps / most, clock_.seconds() / budget_.max_seconds),
-             fmt::format("{} of {} steps, success {}, {} steps/s, {}", short_count(steps),
-                         short_count(most), success_, short_count(steps / so_far.train_seconds),
-                         short_seconds(clock_.seconds())));
+             fmt::format("{} of {} steps, success {}, {}, {}", short_count(steps),
+                         short_count(most), success_, activity, short_seconds(clock_.seconds())));
 }
 
 void ProgressMonitor::on_validation(const Progress& progress) {

@@ -47,11 +47,14 @@ class ProgressMonitor : public Monitor {
   ProgressMonitor(Stream stream, const Budget& budget);
 
   void on_pause(const Summary& so_far) override;
+  void on_evaluating(const Summary& so_far) override;
   void on_validation(const Progress& progress) override;
   // Call when training has ended.
   void finish() { line_.clear(); }
 
  private:
+  void show(const Summary& so_far, std::string_view activity);
+
   StatusLine line_;
   Budget budget_;
   Stopwatch clock_;

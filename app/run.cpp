@@ -62,6 +62,8 @@ class Run::Saver final : public Monitor {
     inner_->on_pause(so_far);
   }
 
+  void on_evaluating(const Summary& so_far) override { inner_->on_evaluating(so_far); }
+
   void on_validation(const Progress& progress) override {
     log_is_behind_ = true;
     inner_->on_validation(progress);
@@ -200,6 +202,7 @@ void Run::save(const fs::path& folder) {
 FolderLock Run::claim(const fs::path& folder) {
   if (diverged_) throw DivergenceError("this agent has diverged, so it is not saved");
   std::vector<Attachment> files = setup_->task().attachments;
+  files.insert(files.end(), callers_files_.begin(), callers_files_.end());
   files.push_back({std::string(kConfigFile),
                    config_text("Every option of this run. `hindsight train --config` repeats it.",
                                setup_->table().options(), setup_->chosen())});

@@ -41,6 +41,9 @@ class Run {
   // that follow; "auto" is the task's default.
   void change(const TextOptions& options);
 
+  // A file of the caller's own, which each new folder of this run gets before its first save.
+  void attach(Attachment file) { callers_files_.push_back(std::move(file)); }
+
   // Trains in memory.
   Summary train(Monitor& monitor);
   // Also saves now and then, and at the end, whether or not it was interrupted. After a
@@ -68,6 +71,7 @@ class Run {
   std::unique_ptr<Setup> setup_;
   NewAgent made_;
   std::string title_;
+  std::vector<Attachment> callers_files_;
   std::optional<Summary> result_;  // of training that ran to its end at the present step
   bool diverged_ = false;
   std::vector<FolderStamp> folders_;  // that this run may write to again

@@ -124,7 +124,10 @@ bool Agent::validate(const Target& target, Monitor& monitor) {
 
 Evaluation Agent::timed_evaluation(EvaluationRequest request, Monitor& monitor) {
   if (monitor.interrupted()) return {};
-  request.interrupted = [&monitor] { return monitor.interrupted(); };
+  request.interrupted = [&monitor, so_far = summary()] {
+    monitor.on_evaluating(so_far);
+    return monitor.interrupted();
+  };
   const Stopwatch clock;
   const Evaluation evaluation = evaluate(request);
   eval_seconds_ += clock.seconds();

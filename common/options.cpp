@@ -17,7 +17,7 @@ void Options::declare(OptionTable& table) {
             "H: the attempts that a level makes at one goal");
   table.add_choice("preset", preset, {"fast", "paper"}, "The defaults of the learner's settings");
   table.add("seed", seed, Range::closed(0, kMaxCount), "Seed of all randomness");
-  table.add("threads", threads, Range::closed(1, 4096),
+  table.add("threads", threads, Range::closed(1, kMaxThreads),
             "Threads to use, all cores by default; the result does not depend on it");
   table.add("lanes", lanes, Range::closed(1, 256), "Environments that train side by side");
   table.add("test_rate", test_rate, Range::closed(0, 1),

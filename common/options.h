@@ -11,6 +11,7 @@ namespace hindsight {
 
 // Whole numbers up to here pass through a double unchanged.
 inline constexpr std::int64_t kMaxCount = 1'000'000'000'000'000;
+inline constexpr int kMaxThreads = 4096;
 
 // kPaper follows Levy et al. 2019; kFast is the same code with other settings.
 enum class Preset { kFast, kPaper };

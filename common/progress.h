@@ -63,6 +63,8 @@ class Monitor {
 
   // Some tens of times a second.
   virtual void on_pause(const Summary& /*so_far*/) {}
+  // Often, while a validation or the closing test plays. The agent must be left alone.
+  virtual void on_evaluating(const Summary& /*so_far*/) {}
   virtual void on_validation(const Progress& /*progress*/) {}
   // Asked often, so keep it cheap. Once true, it should stay true.
   virtual bool interrupted() { return false; }

@@ -102,7 +102,10 @@ class Probe {
 
   void complete(Coordinate& coordinate, Seen& seen) const {
     constexpr float kPi = std::numbers::pi_v<float>;
-    if (seen.changes.empty()) throw InputError("the simulation is unstable from its first step");
+    if (seen.changes.empty())
+      throw InputError(
+          "the simulation is unstable from its first step; try a smaller timestep or weaker "
+          "motors");
     // A subgoal coordinate that is also one of the goal's has the goals' range too.
     for (int i = 0; i < task_.goal.size(); ++i) {
       if (seen_[i].coordinate.index != coordinate.index) continue;

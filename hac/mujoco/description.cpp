@@ -252,6 +252,7 @@ double Values::draw(Random& random) const {
 
 Description parse_description(std::string_view text) {
   const toml::table file = parse(text);
+  if (file.contains("task")) throw InputError("it is a file of options; give it with --config");
   const Table table(
       {file, ""}, {"name", "model", "steps_per_action", "step_limit", "max_steps",
                    "validation_interval", "target_success", "keyframe", "circular", "min_distance",

@@ -186,6 +186,9 @@ Robot users_robot(const std::filesystem::path& path, const std::string& bytes) {
   if (description.task.name.empty()) description.task.name = path.stem().string();
   const std::filesystem::path model_path = path.parent_path() / description.model;
   Robot::File copy{"model.xml", read_file(model_path)};
+  if (copy.bytes.starts_with("\xFF\xFE")) {
+    throw InputError(model_path.string() + " is in UTF-16; MuJoCo reads only UTF-8");
+  }
   const Model model = Model::from_file(model_path);
   Robot robot = assemble(description, model);
   // MJCF reaches other files only through attributes named file, fileup and so on.

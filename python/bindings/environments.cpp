@@ -39,17 +39,6 @@ void check_goal(const hierq::Task& task, int goal) {
   hierq::StateSpace{task.states}.check("the goal", goal);
 }
 
-// Scaling an actor's output may round past a bound, which some environments assert against.
-const Vector& bounded(const hac::Task& task, const Vector& action, Vector& copy) {
-  copy = action;
-  for (std::size_t i = 0; i < copy.size(); ++i) {
-    copy[i] = std::clamp(copy[i], task.action_bounds[i].low, task.action_bounds[i].high);
-  }
-  return copy;
-}
-
-int bounded(const hierq::Task& /*task*/, int action, int& /*copy*/) { return action; }
-
 // A view of a bridge's one environment.
 template <class Task, class Point>
 class PythonEnvironment final : public Environment<Point> {
@@ -73,7 +62,7 @@ class PythonEnvironment final : public Environment<Point> {
     Ending ending = Ending::kUnstable;
     const nb::gil_scoped_acquire gil;
     bridge_->failure.attempt([&] {
-      const nb::object result = bridge_->step(to_python(bounded(task(), action, scratch_)));
+      const nb::object result = bridge_->step(to_python(action));
       read(result[0], scratch_);
       check(task(), scratch_);
       state = scratch_;
@@ -86,7 +75,6 @@ class PythonEnvironment final : public Environment<Point> {
   const Task& task() const { return std::get<Task>(bridge_->task); }
 
   Bridge* bridge_;
-  Point scratch_{};
 };
 
 template <class Point, class Task>

@@ -10,9 +10,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <hindsight/app/command_line.h>
+#include <hindsight/app/comparison.h>
 #include <hindsight/app/run_folder.h>
 #include <hindsight/common/evaluation.h>
-#include <hindsight/common/file.h>
 #include <hindsight/common/parallel.h>
 #include <hindsight/hac/mujoco/robot.h>
 
@@ -92,13 +92,13 @@ NB_MODULE(_core, module) {
   module.attr("__version__") = HINDSIGHT_VERSION;
   module.attr("CONFIG_FILE") = app::kConfigFile;
   module.attr("MAX_EPISODES") = kMaxEpisodes;
+  module.attr("MAX_RUNS") = app::ComparisonRequest::kMaxRuns;
+  module.attr("MAX_SEED") = kMaxCount;
+  module.attr("MAX_THREADS") = kMaxThreads;
   module.attr("MAX_STEP_LIMIT") = kMaxStepLimit;
   module.def("available_cores", &available_cores);
   module.def("command_line", &command_line, WithoutGil());
   module.def("task_names", &task_names);
-  module.def("write_atomically", [](const std::filesystem::path& path, std::string_view text) {
-    write_atomically(path, text);
-  });
 
   find_mujoco();
   bind_errors(module);

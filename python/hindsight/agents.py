@@ -25,7 +25,7 @@ from hindsight.tasks import ContinuousTask, Coordinate, Region, Task
 Folder = str | os.PathLike[str]
 
 _TASK_FILE = "environment.json"
-_WHOLE_BUDGET = {"max_steps": "auto", "max_seconds": "none", "target_path_ratio": "auto"}
+_KEPT_LIMITS = ("max_steps", "target_success", "target_path_ratio")
 
 
 class Agent:
@@ -39,9 +39,12 @@ class Agent:
     def _start(self, run: _core.Run, task: Task | None, verbose: bool, *notes: str) -> None:
         if isinstance(task, ContinuousTask):
             task = tasks.with_measured(task, run.measured())
+        if task:
+            run.attach(_TASK_FILE, tasks.to_json(task))
         self._run, self.task, self.verbose, self._notes = run, task, verbose, notes
         self._lock = threading.RLock()
         self._training = False
+        self._limits: dict[str, object] = dict.fromkeys(_KEPT_LIMITS, "auto")
         if verbose:
             print(self.describe(), file=sys.stderr)
         for warning in run.warnings():
@@ -81,13 +84,14 @@ class Agent:
 
         Ctrl-C raises KeyboardInterrupt and leaves an agent that can be saved or trained further.
         With an outside environment it waits for the episode to end; a second one does not.
+        A budget or target that is left out is the task's, or the one that a loaded run was saved
+        with.
 
         Args:
-            max_steps: Counted from the start of the run, not of this call. The default is finite
-                and comes from the task.
+            max_steps: Counted from the start of the run, not of this call.
             target_success: The success rate to stop at; None trains to the end of the budget.
             target_path_ratio: On grids, also wait until paths are within this factor of the best.
-                None is the task's default, and "none" takes any path.
+                None is the default, and "none" takes any path.
             max_seconds: Wall-clock time for this call.
             callbacks: Told of each validation.
             out: A run's folder, saved to as training goes on and when it ends.
@@ -98,10 +102,14 @@ class Agent:
             raise InputError(
                 f"callbacks is {callbacks!r}; expected a list of instances of hindsight.Callback"
             )
-        budget = {
+        # A bound on paths belongs to the target that it came with.
+        target = {"target_success": target_success, "target_path_ratio": "auto"}
+        budget = (
+            self._limits | {"max_seconds": "none"} | ({} if target_success == "auto" else target)
+        )
+        given = {
             "max_steps": max_steps,
             "max_seconds": max_seconds,
-            "target_success": target_success,
             "target_path_ratio": target_path_ratio,
         }
 
@@ -111,7 +119,7 @@ class Agent:
                 callback.on_validation(self, progress)
 
         with self._exclusive_training(), _stop_on_ctrl_c(self.stop):
-            self._run.change([*_WHOLE_BUDGET.items(), *as_text(budget)])
+            self._run.change([*as_text(budget), *as_text(given)])
             if self._run.steps and self._run.steps >= int(limit := self.options["max_steps"]):
                 warnings.warn(
                     f"max_steps is {limit} and counts from the start of the run, which has "
@@ -121,8 +129,7 @@ class Agent:
             if self.verbose:
                 print(self._run.budget(), file=sys.stderr)
             watcher = on_validation if callbacks else None
-            with self._task_file_in(out):
-                summary = Summary(**self._run.train(out, watcher, self.verbose))
+            summary = Summary(**self._run.train(out, watcher, self.verbose))
             for callback in callbacks:
                 callback.on_end(self, summary)
         if self.verbose:
@@ -136,7 +143,7 @@ class Agent:
     def evaluate(self, episodes: int = 100, seed: int = 0) -> Evaluation:
         """Plays noise-free episodes. It has no effect on what the agent learns."""
         episodes = whole(episodes, "episodes", 1, _core.MAX_EPISODES)
-        seed = whole(seed, "seed", 0, 10**15)
+        seed = whole(seed, "seed", 0, _core.MAX_SEED)
         with self._lock:
             return Evaluation(**self._run.evaluate(episodes, seed))
 
@@ -150,30 +157,8 @@ class Agent:
 
         A folder that holds another run is refused.
         """
-        with self._lock, self._task_file_in(folder):
+        with self._lock:
             self._run.save(folder)
-
-    @contextmanager
-    def _task_file_in(self, folder: Folder | None) -> Iterator[None]:
-        """Writes it ahead of the block, so that no checkpoint is ever without it."""
-        # A folder that holds a run is either this agent's, and has the file, or is about to be
-        # refused.
-        if folder is None or not self.task or Path(folder, _core.CONFIG_FILE).exists():
-            yield
-            return
-        file, contents = Path(folder, _TASK_FILE), tasks.to_json(self.task)
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
-        if file.exists() and file.read_bytes() != contents.encode():
-            raise InputError(f"{file} is in the way, and never overwritten; choose another folder")
-        _core.write_atomically(file, contents)
-        try:
-            yield
-        finally:
-            if not file.with_name(_core.CONFIG_FILE).exists():
-                file.unlink(missing_ok=True)
 
     @contextmanager
     def _exclusive_training(self) -> Iterator[None]:
@@ -322,11 +307,12 @@ def load_agent(
         raise InputError(f"{folder} holds a run on {stored}, not on {env}")
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)
+    agent._limits = {limit: agent.options[limit] for limit in _KEPT_LIMITS}
     return agent
 
 
 def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:
-    if misplaced := options.keys() & {*_WHOLE_BUDGET, "target_success"}:
+    if misplaced := options.keys() & {*_KEPT_LIMITS, "max_seconds"}:
         raise InputError(f"give {' and '.join(sorted(misplaced))} to train(), not to the agent")
     return as_text(options)
 

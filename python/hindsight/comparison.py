@@ -46,8 +46,10 @@ def compare(
         raise _core.InputError("compare takes the name of a built-in task, not an environment")
     if executor is not None and not hasattr(executor, "submit"):
         raise _core.InputError(f"executor is {executor!r}; expected a concurrent.futures.Executor")
-    seeds = whole(seeds, "seeds", 1, 100_000)
-    threads = _core.available_cores() if threads is None else whole(threads, "threads", 1, 4096)
+    seeds = whole(seeds, "seeds", 1, _core.MAX_RUNS)
+    if threads is None:
+        threads = _core.available_cores()
+    threads = whole(threads, "threads", 1, _core.MAX_THREADS)
     variations = _variations(levels, vary or {})
     folder = Path(out).absolute()
     plan = _core.Comparison.plan(

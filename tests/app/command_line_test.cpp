@@ -234,6 +234,11 @@ TEST_F(CommandLine, TransitionsFollowTheRunsAblations) {
   EXPECT_THAT(read_file("t.jsonl"), testing::Not(HasSubstr("hindsight_goal")));
 }
 
+TEST_F(CommandLine, AWindowsPathThatTomlTakesForEscapesIsExplained) {
+  write("mine.toml", R"(map = "maps\new.csv")");
+  expect_refused("train grid --config mine.toml", "are escapes; write a path with /");
+}
+
 TEST_F(CommandLine, MazeTraceHasPositionsAndVelocities) {
   ok("train point-maze --max-steps 100 --out run");
   const Json result = Json::parse(ok("eval run --episodes 1 --trace t.jsonl --json").out);

@@ -161,8 +161,8 @@ TEST_F(Runs, BudgetThatIsSpentAlreadyChangesNothing) {
 TEST_F(Runs, FullDiskLeavesARunThatResumes) {
   const std::string train = "train four-rooms --target-success none --set validation_interval=100";
   ok(train + " --max-steps 400 --out whole");
-  for (const std::string file : {"config.toml", "policy.safetensors", "checkpoint", "progress.csv",
-                                 "report.html", "result.json"}) {
+  for (const std::string file : {"config.toml", "policy.safetensors.next", "checkpoint",
+                                 "progress.csv", "report.html", "result.json"}) {
     fs::remove_all("run");
     ok(train + " --max-steps 100 --out run");
     fs::create_symlink("/dev/full", "run/" + file + ".partial");

@@ -125,6 +125,15 @@ TEST(WindowSchedule, LevelHearsOfTheLastHToTheIStatesOfThisEpisode) {
   }
 }
 
+TEST(Training, TellsTheMonitorWhileItEvaluates) {
+  struct Counter final : Monitor {
+    void on_evaluating(const Summary& so_far) override { calls += so_far.steps == 1; }
+    int calls = 0;
+  } counter;
+  School(kNeverLearns).train({.max_steps = 1}, counter);
+  EXPECT_GE(counter.calls, 2) << "in the validation, and in the closing test";
+}
+
 TEST(Training, StopsAtTheFirstValidationThatMeetsTheTarget) {
   School school(250);
   const Summary summary = school.train();

@@ -220,6 +220,7 @@ TEST_F(TaskFile, FaultsAreNamed) {
       {"[start]", "min_distance = 5\n[start]", "nearer than min_distance"},
       {"[start]", "[alive]\nrail = 1\n[start]", "alive.rail should be a range"},
       {"slider.xml", "missing.xml", "missing.xml: No such file"},
+      {"[start]", "task = \"grid\"\n[start]", "a file of options; give it with --config"},
       {"[start]", "[start", "reach.toml: line 4"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { load(replaced(kTask, fault[0], fault[1])); },
@@ -229,6 +230,7 @@ TEST_F(TaskFile, FaultsAreNamed) {
               ThrowsMessage<InputError>(HasSubstr("actuator push needs a ctrlrange")));
   EXPECT_THAT([&] { load(kTask, replaced(kSlider, "mass", "mas")); },
               ThrowsMessage<InputError>(HasSubstr("'mas'")));
+  EXPECT_THAT([&] { load(kTask, "\xFF\xFE<"); }, ThrowsMessage<InputError>(HasSubstr("UTF-16")));
   EXPECT_THAT([] { load_robot("ant-reacer"); },
               ThrowsMessage<InputError>(HasSubstr("did you mean ant-reacher?")));
 }

@@ -155,6 +155,13 @@ def test_a_loaded_agent_goes_on_as_if_never_stopped(make, env, tmp_path):
     assert policy_bytes(tmp_path / "parts") == policy_bytes(tmp_path / "whole")
 
 
+def test_a_loaded_run_keeps_its_budget_and_target(tmp_path):
+    HierQ("four-rooms").train(30_000, target_success=None, max_seconds=1e-9, out=tmp_path)
+    agent = hindsight.load_agent(tmp_path)
+    assert agent.train().steps == 30_000
+    assert agent.train(90_000, target_success=0.9).solved
+
+
 def test_loading_and_saving_say_what_is_wrong(tmp_path, maze_run):
     HAC(Reacher).save(tmp_path)
     stored = (tmp_path / "environment.json").read_text()
