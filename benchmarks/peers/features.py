@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import hindsight
 
@@ -13,7 +14,7 @@ ACTIONS = 100_000
 
 def main() -> None:
     task, map_file, steps, seed, folder = sys.argv[1:]
-    world = {"map": map_file} if map_file else {}
+    world: dict[str, Any] = {"map": map_file} if map_file else {}
     learner = hindsight.HierQ if task == "grid" else hindsight.HAC
     figures: dict[str, float] = {}
 
