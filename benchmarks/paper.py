@@ -65,6 +65,10 @@ HINDSIGHT = [
     Arm("no hindsight actions", "--set hindsight_actions=false"),
     Arm("no hindsight goals", "--set hindsight_goals=false"),
 ]
+WALKING = [
+    Arm("no own view", "--set own_view=false", seeds=3),
+    Arm("paper subgoal", "--set paper_subgoal=true", seeds=3),
+]
 ANT_ARMS = [THREE, TWO, *(replace(arm, seeds=1) for arm in (ONE, *HIRO))]
 
 # Cheapest first. An arm that two experiments share is run once.
@@ -75,7 +79,7 @@ EXPERIMENTS: dict[str, tuple[list[Task], list[Arm]]] = {
     "hiro": ([U_MAZE, PENDULUM, UR5], [TWO, THREE, *HIRO]),
     "testing": ([PENDULUM, UR5], [THREE, *TESTING]),
     "hindsight": ([PENDULUM, UR5], [THREE, *HINDSIGHT]),
-    "ant-reacher": ([ANT_REACHER], ANT_ARMS),
+    "ant-reacher": ([ANT_REACHER], [*ANT_ARMS, *WALKING]),
     "ant-four-rooms": ([ANT_ROOMS], ANT_ARMS),
 }
 

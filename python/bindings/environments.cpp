@@ -75,6 +75,7 @@ class PythonEnvironment final : public Environment<Point> {
   const Task& task() const { return std::get<Task>(bridge_->task); }
 
   Bridge* bridge_;
+  Point scratch_{};
 };
 
 template <class Point, class Task>
