@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -169,7 +170,7 @@ constexpr std::array kTasks = {
 std::span<const TaskEntry> task_catalogue() { return kTasks; }
 
 const TaskEntry& find_task(std::string_view name) {
-  if (name.ends_with(".toml")) return kTasks.back();
+  if (boost::iends_with(name, ".toml")) return kTasks.back();
   std::vector<std::string> names;
   for (const TaskEntry& entry : kTasks) {
     if (entry.name == name) return entry;

@@ -303,7 +303,7 @@ def load_agent(
     run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
     stored = str(run.options()["task"])
     # The folder has its own copy of a task's file, under another name.
-    if name and name != stored and {Path(name).suffix, Path(stored).suffix} != {".toml"}:
+    if name and name != stored and {Path(name).suffix.lower(), Path(stored).suffix} != {".toml"}:
         raise InputError(f"{folder} holds a run on {stored}, not on {env}")
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)

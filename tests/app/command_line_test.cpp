@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <hindsight/app/catalogue.h>
+
 #include "app/workspace.h"
 
 namespace hindsight::app {
@@ -237,6 +239,10 @@ TEST_F(CommandLine, TransitionsFollowTheRunsAblations) {
 TEST_F(CommandLine, AWindowsPathThatTomlTakesForEscapesIsExplained) {
   write("mine.toml", R"(map = "maps\new.csv")");
   expect_refused("train grid --config mine.toml", "are escapes; write a path with /");
+}
+
+TEST(Catalogue, ATaskFilesExtensionMayBeInCapitals) {
+  EXPECT_EQ(&find_task("ARM.TOML"), &find_task("arm.toml"));
 }
 
 TEST_F(CommandLine, MazeTraceHasPositionsAndVelocities) {
