@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include <boost/graph/breadth_first_search.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/range/iterator_range.hpp>
 #include <fmt/format.h>
 
 #include <hindsight/common/error.h>
@@ -87,6 +90,29 @@ std::vector<int> MapGraph::search(const std::vector<int>& sources) const {
     distance[next] = distance[known] + 1;
   });
   return distance;
+}
+
+// A* by the Manhattan distance. A move keeps the bound on the path's length or adds 2 to it, so two
+// stacks serve as the priority queue.
+int MapGraph::distance(int from, int to) const {
+  if (region(from) != region(to)) return kNone;
+  const auto gap = [&](int cell) {
+    return std::abs(cells_[cell].x - cells_[to].x) + std::abs(cells_[cell].y - cells_[to].y);
+  };
+  std::vector<char> settled(size());
+  std::vector<int> within{from}, beyond;
+  for (int bound = gap(from);; bound += 2, within.swap(beyond)) {
+    while (!within.empty()) {
+      const int cell = within.back();
+      within.pop_back();
+      if (cell == to) return bound;
+      if (std::exchange(settled[cell], 1) != 0) continue;
+      const auto neighbours = adjacent_vertices(static_cast<unsigned>(cell), edges_->graph);
+      for (const int next : boost::make_iterator_range(neighbours)) {
+        if (settled[next] == 0) (gap(next) < gap(cell) ? within : beyond).push_back(next);
+      }
+    }
+  }
 }
 
 // Each search bounds every cell's eccentricity from both sides, and the next starts from the most

@@ -31,6 +31,8 @@ class MapGraph {
 
   // The fewest moves from `from` to each cell; kNone where there is no path.
   std::vector<int> distances(int from) const { return search({from}); }
+  // The same for one pair, in a fraction of the time.
+  int distance(int from, int to) const;
 
   // The longest of all shortest paths. On rare shapes, such as one long ring, the search is cut
   // short and gives the longest that it found.

@@ -40,7 +40,7 @@ class GridEnvironment final : public Environment<int> {
   }
 
   std::optional<double> shortest_steps() const override {
-    return layout_->graph.distances(state_)[goal_];
+    return layout_->graph.distance(state_, goal_);
   }
 
  private:

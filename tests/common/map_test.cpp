@@ -290,6 +290,16 @@ TEST(MapGraph, DiameterIsTheLongestShortestPath) {
   }
 }
 
+TEST(MapGraph, OnePairsDistanceAgreesWithTheWholeSearch) {
+  Random random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    const MapGraph graph(random_map(random));
+    const int from = random.below(graph.size());
+    const std::vector<int> expected = graph.distances(from);
+    for (int to = 0; to < graph.size(); ++to) ASSERT_EQ(graph.distance(from, to), expected[to]);
+  }
+}
+
 TEST(Endpoints, PairsAreDistinctConnectedAndAtTheMarks) {
   for (const std::string text : {"..#.#..", "S.G#..", ".G.#..", "CC#SG"}) {
     const Map map = parse_map(text);
