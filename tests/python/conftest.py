@@ -1,3 +1,5 @@
+import signal
+
 import gymnasium
 import gymnasium_robotics
 import pytest
@@ -5,6 +7,9 @@ import pytest
 import hindsight
 
 gymnasium.register_envs(gymnasium_robotics)
+
+# A shell starts background jobs with SIGINT ignored, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
