@@ -117,6 +117,7 @@ def median_to_target(results: list[Result], key: str) -> str:
 
 def table_row(task: Task, arm: Arm, results: list[Result]) -> dict[str, object]:
     steps = [run["steps"] for run in results if run["solved"]]
+    failed = ", ".join(str(run["seed"]) for run in results if not run["solved"])
     return {
         "task": task.name,
         "arm": arm.name,
@@ -125,6 +126,7 @@ def table_row(task: Task, arm: Arm, results: list[Result]) -> dict[str, object]:
         "range": f"{min(steps):,} to {max(steps):,}" if steps else "-",
         "median_episodes": median_to_target(results, "episodes"),
         "final_success": f"{statistics.mean(run['success_rate'] or 0 for run in results):.0%}",
+        "failed_seeds": failed if steps else "all",
     }
 
 
