@@ -69,7 +69,7 @@ WALKING = [
     Arm("no own view", "--set own_view=false", seeds=3),
     Arm("paper subgoal", "--set paper_subgoal=true", seeds=3),
 ]
-ANT_ARMS = [THREE, TWO, *(replace(arm, seeds=1) for arm in (ONE, *HIRO))]
+ANT_ARMS = [THREE, TWO, replace(ONE, seeds=3), *(replace(arm, seeds=1) for arm in HIRO)]
 
 # Cheapest first. An arm that two experiments share is run once.
 EXPERIMENTS: dict[str, tuple[list[Task], list[Arm]]] = {
