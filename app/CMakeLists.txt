@@ -1,27 +1,27 @@
 hindsight_library(app
-  catalogue.cpp
   cli/command_line.cpp
   cli/commands.cpp
   cli/compare.cpp
+  cli/console.cpp
   cli/evaluate.cpp
   cli/signals.cpp
   cli/train.cpp
-  comparison.cpp
-  comparison_plan.cpp
-  config.cpp
-  console.cpp
-  csv.cpp
-  job_runner.cpp
-  json.cpp
-  learners.cpp
-  option_reference.cpp
-  recipe.cpp
-  robot_source.cpp
-  run.cpp
-  run_folder.cpp
-  setup.cpp
-  statistics.cpp
-  trace_json.cpp
+  compare/comparison.cpp
+  compare/comparison_plan.cpp
+  compare/job_runner.cpp
+  compare/statistics.cpp
+  plan/catalogue.cpp
+  plan/config.cpp
+  plan/learners.cpp
+  plan/option_reference.cpp
+  plan/recipe.cpp
+  plan/robot_source.cpp
+  plan/setup.cpp
+  runs/csv.cpp
+  runs/json.cpp
+  runs/run.cpp
+  runs/run_folder.cpp
+  runs/trace_json.cpp
 )
 find_package(Threads REQUIRED)
 target_link_libraries(hindsight_app PUBLIC hindsight::hac hindsight::hierq)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/console.h>
+#include <hindsight/app/cli/console.h>
 
 namespace hindsight::app {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/recipe.h>
+#include <hindsight/app/plan/recipe.h>
 #include <hindsight/app/report/report.h>
-#include <hindsight/common/progress.h>
+#include <hindsight/common/training/progress.h>
 
 namespace hindsight::app {
 

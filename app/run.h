@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/recipe.h>
-#include <hindsight/app/run_folder.h>
-#include <hindsight/app/setup.h>
-#include <hindsight/common/agent.h>
+#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/common/training/agent.h>
 
 namespace hindsight::app {
 

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <hindsight/common/stopwatch.h>
+#include <hindsight/common/support/stopwatch.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/mujoco/robot.h>
 #include <hindsight/hac/tasks/point_maze.h>

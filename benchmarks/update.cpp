@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include <hindsight/hac/actor_critic.h>
+#include <hindsight/hac/choosers/actor_critic.h>
 
 namespace {
 

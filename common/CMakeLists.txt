@@ -1,20 +1,20 @@
 hindsight_library(common
-  map.cpp
-  map_graph.cpp
-  map_reader.cpp
-  map_rows.cpp
-  map_title.cpp
-  agent.cpp
-  archive.cpp
-  evaluation.cpp
-  file.cpp
-  memory.cpp
-  option.cpp
-  options.cpp
-  parallel.cpp
-  random.cpp
-  scenario.cpp
-  text.cpp
+  maps/map.cpp
+  maps/map_graph.cpp
+  maps/map_reader.cpp
+  maps/map_rows.cpp
+  maps/map_title.cpp
+  maps/scenario.cpp
+  options/option.cpp
+  options/options.cpp
+  support/archive.cpp
+  support/file.cpp
+  support/memory.cpp
+  support/parallel.cpp
+  support/random.cpp
+  support/text.cpp
+  training/agent.cpp
+  training/evaluation.cpp
 )
 target_link_libraries(hindsight_common PRIVATE TBB::tbb)
 target_link_libraries(hindsight_common PRIVATE

@@ -1,21 +1,21 @@
 hindsight_library(hac
-  actor_critic.cpp
-  actor_runner.cpp
   agent.cpp
-  heading.cpp
+  choosers/actor_critic.cpp
+  choosers/actor_runner.cpp
+  choosers/level_networks.cpp
+  goals/projection.cpp
   learner.cpp
-  level_networks.cpp
-  place_cells.cpp
-  plan.cpp
+  plan/plan.cpp
+  plan/space.cpp
   policy.cpp
-  projection.cpp
-  replay.cpp
-  sampler.cpp
+  replay/replay.cpp
+  replay/sampler.cpp
   settings.cpp
-  space.cpp
   task.cpp
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
+  views/heading.cpp
+  views/place_cells.cpp
 )
 target_link_libraries(hindsight_hac PUBLIC hindsight::common)
 add_subdirectory(nn)

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include <hindsight/common/session.h>
+#include <hindsight/common/training/session.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/learner.h>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <hindsight/common/option.h>
+#include <hindsight/common/options/option.h>
 #include <hindsight/hac/learner.h>
 
 namespace hindsight::hac {

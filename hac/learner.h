@@ -5,13 +5,13 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/progress.h>
-#include <hindsight/common/trail.h>
-#include <hindsight/hac/level_networks.h>
-#include <hindsight/hac/plan.h>
+#include <hindsight/common/hierarchy/trail.h>
+#include <hindsight/common/training/progress.h>
+#include <hindsight/hac/choosers/level_networks.h>
+#include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/policy.h>
-#include <hindsight/hac/replay.h>
-#include <hindsight/hac/sampler.h>
+#include <hindsight/hac/replay/replay.h>
+#include <hindsight/hac/replay/sampler.h>
 
 namespace hindsight::hac {
 

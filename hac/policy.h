@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include <hindsight/common/controller.h>
-#include <hindsight/common/evaluation.h>
-#include <hindsight/hac/actor_runner.h>
-#include <hindsight/hac/space.h>
+#include <hindsight/common/hierarchy/controller.h>
+#include <hindsight/common/training/evaluation.h>
+#include <hindsight/hac/choosers/actor_runner.h>
+#include <hindsight/hac/plan/space.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {

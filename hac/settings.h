@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <hindsight/common/options.h>
+#include <hindsight/common/options/options.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/option.h>
-#include <hindsight/common/stopwatch.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/stopwatch.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {

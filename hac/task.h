@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include <hindsight/common/environment.h>
-#include <hindsight/common/hierarchy.h>
-#include <hindsight/hac/heading.h>
-#include <hindsight/hac/projection.h>
+#include <hindsight/common/hierarchy/hierarchy.h>
+#include <hindsight/common/task/environment.h>
+#include <hindsight/hac/goals/projection.h>
+#include <hindsight/hac/views/heading.h>
 
 namespace hindsight::hac {
 

@@ -1,17 +1,17 @@
 hindsight_library(hierq
   agent.cpp
-  choices.cpp
-  experience.cpp
-  explorer.cpp
-  grid.cpp
+  dense/choices.cpp
+  dense/experience.cpp
+  dense/explorer.cpp
+  dense/online_values.cpp
+  dense/replay.cpp
+  dense/replayed_values.cpp
+  dense/sweep.cpp
+  grid/grid.cpp
+  grid/optimum.cpp
   learner.cpp
-  online_values.cpp
-  optimum.cpp
   policy.cpp
-  replay.cpp
-  replayed_values.cpp
   settings.cpp
-  sweep.cpp
   task.cpp
 )
 target_link_libraries(hindsight_hierq PUBLIC hindsight::common)

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/memory.h>
-#include <hindsight/common/session.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/memory.h>
+#include <hindsight/common/training/session.h>
 #include <hindsight/hierq/agent.h>
 #include <hindsight/hierq/learner.h>
 

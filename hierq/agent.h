@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/common/agent.h>
+#include <hindsight/common/training/agent.h>
 #include <hindsight/hierq/policy.h>
 #include <hindsight/hierq/settings.h>
 #include <hindsight/hierq/task.h>

@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include <hindsight/common/map.h>
-#include <hindsight/common/option.h>
-#include <hindsight/common/scenario.h>
+#include <hindsight/common/maps/map.h>
+#include <hindsight/common/maps/scenario.h>
+#include <hindsight/common/options/option.h>
 #include <hindsight/hierq/task.h>
 
 namespace hindsight::hierq {

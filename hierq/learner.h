@@ -5,12 +5,12 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/options.h>
-#include <hindsight/common/trail.h>
-#include <hindsight/hierq/experience.h>
-#include <hindsight/hierq/explorer.h>
+#include <hindsight/common/hierarchy/trail.h>
+#include <hindsight/common/options/options.h>
+#include <hindsight/hierq/dense/experience.h>
+#include <hindsight/hierq/dense/explorer.h>
+#include <hindsight/hierq/dense/values.h>
 #include <hindsight/hierq/policy.h>
-#include <hindsight/hierq/values.h>
 
 namespace hindsight::hierq {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/evaluator.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/training/evaluator.h>
 #include <hindsight/hierq/policy.h>
 
 namespace hindsight::hierq {

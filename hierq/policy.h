@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/controller.h>
-#include <hindsight/common/evaluation.h>
-#include <hindsight/hierq/choices.h>
+#include <hindsight/common/hierarchy/controller.h>
+#include <hindsight/common/training/evaluation.h>
+#include <hindsight/hierq/dense/choices.h>
 #include <hindsight/hierq/task.h>
 
 namespace hindsight::hierq {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include <hindsight/common/option.h>
-#include <hindsight/common/options.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/options/options.h>
 #include <hindsight/hierq/task.h>
 
 namespace hindsight::hierq {

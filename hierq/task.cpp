@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hierq/task.h>
 
 namespace hindsight::hierq {

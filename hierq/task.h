@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <hindsight/common/environment.h>
+#include <hindsight/common/task/environment.h>
 
 namespace hindsight::hierq {
 

@@ -9,9 +9,9 @@
 #include <hindsight/app/cli/signals.h>
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/comparison.h>
-#include <hindsight/app/option_reference.h>
-#include <hindsight/app/setup.h>
-#include <hindsight/common/error.h>
+#include <hindsight/app/plan/option_reference.h>
+#include <hindsight/app/plan/setup.h>
+#include <hindsight/common/support/error.h>
 
 namespace hindsight::app {
 namespace {

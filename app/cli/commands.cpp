@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include <hindsight/app/catalogue.h>
 #include <hindsight/app/cli/commands.h>
-#include <hindsight/app/config.h>
-#include <hindsight/app/learners.h>
-#include <hindsight/common/error.h>
-#include <hindsight/common/option.h>
-#include <hindsight/common/text.h>
+#include <hindsight/app/plan/catalogue.h>
+#include <hindsight/app/plan/config.h>
+#include <hindsight/app/plan/learners.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/text.h>
 
 namespace hindsight::app {
 

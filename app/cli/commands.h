@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/console.h>
-#include <hindsight/app/recipe.h>
+#include <hindsight/app/cli/console.h>
+#include <hindsight/app/plan/recipe.h>
 
 namespace hindsight::app {
 

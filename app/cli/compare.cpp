@@ -7,11 +7,11 @@
 
 #include <hindsight/app/cli/commands.h>
 #include <hindsight/app/cli/signals.h>
-#include <hindsight/app/job_runner.h>
-#include <hindsight/app/json.h>
-#include <hindsight/app/run_folder.h>
-#include <hindsight/common/parallel.h>
-#include <hindsight/common/text.h>
+#include <hindsight/app/compare/job_runner.h>
+#include <hindsight/app/runs/json.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/common/support/parallel.h>
+#include <hindsight/common/support/text.h>
 
 namespace hindsight::app {
 namespace {

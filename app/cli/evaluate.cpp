@@ -8,11 +8,11 @@
 
 #include <hindsight/app/cli/commands.h>
 #include <hindsight/app/cli/signals.h>
-#include <hindsight/app/json.h>
+#include <hindsight/app/plan/setup.h>
 #include <hindsight/app/report/picture.h>
-#include <hindsight/app/run_folder.h>
-#include <hindsight/app/setup.h>
-#include <hindsight/app/trace_json.h>
+#include <hindsight/app/runs/json.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/app/runs/trace_json.h>
 
 namespace hindsight::app {
 namespace {

@@ -7,8 +7,8 @@
 #include <hindsight/app/cli/commands.h>
 #include <hindsight/app/cli/signals.h>
 #include <hindsight/app/comparison.h>
-#include <hindsight/app/json.h>
 #include <hindsight/app/run.h>
+#include <hindsight/app/runs/json.h>
 
 namespace hindsight::app {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include <hindsight/app/report/scene.h>
-#include <hindsight/common/evaluation.h>
+#include <hindsight/common/training/evaluation.h>
 
 namespace hindsight::app {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <hindsight/app/report/scene.h>
-#include <hindsight/common/agent.h>
+#include <hindsight/common/training/agent.h>
 
 // Reports are single HTML files that work offline. All text given here is shown as text.
 namespace hindsight::app {

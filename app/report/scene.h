@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include <hindsight/common/hierarchy.h>
-#include <hindsight/common/map.h>
+#include <hindsight/common/hierarchy/hierarchy.h>
+#include <hindsight/common/maps/map.h>
 
 namespace hindsight::app {
 

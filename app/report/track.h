@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <hindsight/app/report/scene.h>
-#include <hindsight/common/agent.h>
-#include <hindsight/hac/space.h>
+#include <hindsight/common/training/agent.h>
+#include <hindsight/hac/plan/space.h>
 
 namespace hindsight::app {
 

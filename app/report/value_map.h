@@ -5,7 +5,7 @@
 
 #include <hindsight/app/report/raster.h>
 #include <hindsight/app/report/scene.h>
-#include <hindsight/common/agent.h>
+#include <hindsight/common/training/agent.h>
 
 namespace hindsight::app {
 

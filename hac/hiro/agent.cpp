@@ -1,11 +1,11 @@
 #include <utility>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/session.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/training/session.h>
 #include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/hiro/learner.h>
 #include <hindsight/hac/hiro/rules.h>
-#include <hindsight/hac/plan.h>
+#include <hindsight/hac/plan/plan.h>
 
 namespace hindsight::hac::hiro {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include <hindsight/common/agent.h>
+#include <hindsight/common/training/agent.h>
 #include <hindsight/hac/hiro/settings.h>
 #include <hindsight/hac/policy.h>
 #include <hindsight/hac/task.h>

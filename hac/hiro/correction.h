@@ -3,7 +3,7 @@
 #include <span>
 
 #include <hindsight/hac/nn/mlp.h>
-#include <hindsight/hac/replay.h>
+#include <hindsight/hac/replay/replay.h>
 
 namespace hindsight::hac::hiro {
 

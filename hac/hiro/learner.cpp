@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <hindsight/common/option.h>
+#include <hindsight/common/options/option.h>
 #include <hindsight/hac/hiro/learner.h>
 #include <hindsight/hac/hiro/rules.h>
 

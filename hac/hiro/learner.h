@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/progress.h>
-#include <hindsight/common/trail.h>
+#include <hindsight/common/hierarchy/trail.h>
+#include <hindsight/common/training/progress.h>
+#include <hindsight/hac/choosers/level_networks.h>
 #include <hindsight/hac/hiro/correction.h>
 #include <hindsight/hac/hiro/settings.h>
-#include <hindsight/hac/level_networks.h>
 #include <hindsight/hac/policy.h>
 
 namespace hindsight::hac::hiro {

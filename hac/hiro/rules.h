@@ -3,8 +3,8 @@
 #include <span>
 
 #include <hindsight/hac/hiro/settings.h>
-#include <hindsight/hac/replay.h>
-#include <hindsight/hac/space.h>
+#include <hindsight/hac/plan/space.h>
+#include <hindsight/hac/replay/replay.h>
 #include <hindsight/hac/task.h>
 
 // What HIRO's two levels see and are paid (Nachum et al. 2018, "Data-Efficient Hierarchical

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hindsight/common/options.h>
+#include <hindsight/common/options/options.h>
 
 namespace hindsight::hac::hiro {
 

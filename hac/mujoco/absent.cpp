@@ -1,5 +1,5 @@
 // Takes the place of this folder's other sources in a build without MuJoCo.
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/mujoco/robot.h>
 
 namespace hindsight::hac {

@@ -9,9 +9,9 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/evaluation.h>
-#include <hindsight/common/option.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/training/evaluation.h>
 #include <hindsight/hac/mujoco/description.h>
 
 namespace hindsight::hac::mujoco {

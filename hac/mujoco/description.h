@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <hindsight/common/random.h>
+#include <hindsight/common/support/random.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac::mujoco {

@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/mujoco/built_in.h>
 #include <hindsight/hac/mujoco/library.h>
 #include <hindsight/hac/mujoco/robot.h>

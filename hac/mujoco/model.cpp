@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/option.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/mujoco/built_in.h>
 #include <hindsight/hac/mujoco/model.h>
 

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/file.h>
-#include <hindsight/common/option.h>
-#include <hindsight/common/text.h>
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/file.h>
+#include <hindsight/common/support/text.h>
 #include <hindsight/hac/mujoco/built_in.h>
 #include <hindsight/hac/mujoco/robot.h>
 #include <hindsight/hac/mujoco/simulation.h>

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/mujoco/simulation.h>
 
 namespace hindsight::hac::mujoco {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <hindsight/common/archive.h>
+#include <hindsight/common/support/archive.h>
 #include <hindsight/hac/nn/adam.h>
 #include <hindsight/hac/nn/denormals.h>
 #include <hindsight/hac/nn/kernels.h>

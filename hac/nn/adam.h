@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/parallel.h>
+#include <hindsight/common/support/parallel.h>
 #include <hindsight/hac/nn/floats.h>
 #include <hindsight/hac/nn/mlp.h>
 

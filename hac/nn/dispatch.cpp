@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <string>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/nn/kernels.h>
 
 namespace hindsight::nn {

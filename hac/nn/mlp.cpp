@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <hindsight/common/archive.h>
+#include <hindsight/common/support/archive.h>
 #include <hindsight/hac/nn/kernels.h>
 #include <hindsight/hac/nn/mlp.h>
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/random.h>
+#include <hindsight/common/support/random.h>
 #include <hindsight/hac/nn/floats.h>
 
 namespace hindsight {

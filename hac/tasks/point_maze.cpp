@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/map_graph.h>
+#include <hindsight/common/maps/map_graph.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/tasks/point_maze.h>
 
 namespace hindsight::hac {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include <hindsight/common/map.h>
+#include <hindsight/common/maps/map.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {

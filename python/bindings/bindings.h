@@ -2,8 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
-#include <hindsight/app/console.h>
-#include <hindsight/app/recipe.h>
+#include <hindsight/app/cli/console.h>
+#include <hindsight/app/plan/recipe.h>
 
 #include "convert.h"
 #include "deferred.h"

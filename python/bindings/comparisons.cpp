@@ -8,8 +8,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <hindsight/app/compare/job_runner.h>
 #include <hindsight/app/comparison.h>
-#include <hindsight/app/job_runner.h>
 
 #include "bindings.h"
 

@@ -4,7 +4,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <hindsight/common/hierarchy.h>
+#include <hindsight/common/hierarchy/hierarchy.h>
 #include <hindsight/hac/task.h>
 
 // Between Python's values and the library's. All of it needs the GIL.

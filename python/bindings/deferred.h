@@ -5,7 +5,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <hindsight/common/stopwatch.h>
+#include <hindsight/common/support/stopwatch.h>
 
 namespace hindsight::python {
 

@@ -9,7 +9,7 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
-#include <hindsight/app/setup.h>
+#include <hindsight/app/plan/setup.h>
 
 #include "bindings.h"
 

@@ -11,9 +11,9 @@
 
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/comparison.h>
-#include <hindsight/app/run_folder.h>
-#include <hindsight/common/evaluation.h>
-#include <hindsight/common/parallel.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/common/support/parallel.h>
+#include <hindsight/common/training/evaluation.h>
 #include <hindsight/hac/mujoco/robot.h>
 
 #include "bindings.h"

@@ -5,7 +5,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/variant.h>
 
-#include <hindsight/app/run_folder.h>
+#include <hindsight/app/runs/run_folder.h>
 #include <hindsight/hac/policy.h>
 #include <hindsight/hierq/policy.h>
 

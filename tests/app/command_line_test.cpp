@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <hindsight/app/catalogue.h>
+#include <hindsight/app/plan/catalogue.h>
 
 #include "app/workspace.h"
 

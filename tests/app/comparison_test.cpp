@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numeric>
 
+#include <hindsight/app/compare/statistics.h>
 #include <hindsight/app/comparison.h>
-#include <hindsight/app/json.h>
-#include <hindsight/app/statistics.h>
+#include <hindsight/app/runs/json.h>
 
 #include "app/workspace.h"
 

@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <hindsight/app/json.h>
 #include <hindsight/app/run.h>
-#include <hindsight/common/random.h>
-#include <hindsight/common/stopwatch.h>
+#include <hindsight/app/runs/json.h>
+#include <hindsight/common/support/random.h>
+#include <hindsight/common/support/stopwatch.h>
 
 #include "app/workspace.h"
 

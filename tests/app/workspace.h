@@ -9,9 +9,9 @@
 #include <gmock/gmock.h>
 
 #include <hindsight/app/command_line.h>
-#include <hindsight/app/run_folder.h>
-#include <hindsight/common/file.h>
-#include <hindsight/common/text.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/common/support/file.h>
+#include <hindsight/common/support/text.h>
 
 namespace hindsight::app {
 

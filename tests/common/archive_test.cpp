@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/archive.h>
+#include <hindsight/common/support/archive.h>
 
 #include "support/refused.h"
 #include "support/scratch.h"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include <hindsight/common/environment.h>
+#include <hindsight/common/task/environment.h>
 
 namespace hindsight::test {
 

@@ -6,11 +6,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/map.h>
-#include <hindsight/common/map_graph.h>
-#include <hindsight/common/random.h>
-#include <hindsight/common/scenario.h>
+#include <hindsight/common/maps/map.h>
+#include <hindsight/common/maps/map_graph.h>
+#include <hindsight/common/maps/scenario.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/random.h>
 
 namespace hindsight {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/options.h>
+#include <hindsight/common/options/options.h>
 
 #include "support/refused.h"
 

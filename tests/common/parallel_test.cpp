@@ -5,8 +5,8 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/parallel.h>
-#include <hindsight/common/stopwatch.h>
+#include <hindsight/common/support/parallel.h>
+#include <hindsight/common/support/stopwatch.h>
 
 namespace hindsight {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/session.h>
+#include <hindsight/common/training/session.h>
 
 #include "line.h"
 #include "support/refused.h"

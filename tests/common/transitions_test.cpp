@@ -5,8 +5,8 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/rollout.h>
-#include <hindsight/common/transition_log.h>
+#include <hindsight/common/hierarchy/transition_log.h>
+#include <hindsight/common/training/rollout.h>
 
 #include "line.h"
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <stdexcept>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 
 #include "readers.h"
 #include "support/scratch.h"

@@ -3,9 +3,9 @@
 #include <memory>
 #include <stdexcept>
 
-#include <hindsight/app/config.h>
-#include <hindsight/app/setup.h>
-#include <hindsight/common/scenario.h>
+#include <hindsight/app/plan/config.h>
+#include <hindsight/app/plan/setup.h>
+#include <hindsight/common/maps/scenario.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/mujoco/description.h>

@@ -5,8 +5,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <hindsight/common/archive.h>
-#include <hindsight/hac/actor_critic.h>
+#include <hindsight/common/support/archive.h>
+#include <hindsight/hac/choosers/actor_critic.h>
 #include <hindsight/hac/nn/denormals.h>
 
 #include "reference_network.h"

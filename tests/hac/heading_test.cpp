@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <hindsight/hac/hiro/rules.h>
-#include <hindsight/hac/plan.h>
+#include <hindsight/hac/plan/plan.h>
 
 #include "support/refused.h"
 

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/hac/actor_critic.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/hac/choosers/actor_critic.h>
 #include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/hiro/correction.h>
 #include <hindsight/hac/hiro/rules.h>

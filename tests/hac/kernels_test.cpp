@@ -7,7 +7,7 @@
 #include <Eigen/Core>
 #include <gtest/gtest.h>
 
-#include <hindsight/common/random.h>
+#include <hindsight/common/support/random.h>
 #include <hindsight/hac/nn/kernels.h>
 
 namespace hindsight::nn {

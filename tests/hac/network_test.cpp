@@ -7,8 +7,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <hindsight/common/archive.h>
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/archive.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/nn/adam.h>
 #include <hindsight/hac/nn/mlp.h>
 

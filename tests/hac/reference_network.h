@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/common/random.h>
+#include <hindsight/common/support/random.h>
 
 namespace hindsight::test {
 

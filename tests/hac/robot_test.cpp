@@ -9,7 +9,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/mujoco/robot.h>
 

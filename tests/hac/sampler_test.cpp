@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/rollout.h>
-#include <hindsight/hac/sampler.h>
+#include <hindsight/common/training/rollout.h>
+#include <hindsight/hac/replay/sampler.h>
 
 namespace hindsight::hac {
 namespace {

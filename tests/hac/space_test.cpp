@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include <hindsight/hac/plan.h>
+#include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
 

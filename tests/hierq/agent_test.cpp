@@ -10,8 +10,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <hindsight/common/error.h>
-#include <hindsight/common/map_graph.h>
+#include <hindsight/common/maps/map_graph.h>
+#include <hindsight/common/support/error.h>
 #include <hindsight/hierq/agent.h>
 #include <hindsight/hierq/grid.h>
 

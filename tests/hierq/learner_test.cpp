@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include <hindsight/common/map_graph.h>
+#include <hindsight/common/maps/map_graph.h>
 #include <hindsight/hierq/grid.h>
 #include <hindsight/hierq/learner.h>
 

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include <hindsight/common/error.h>
+#include <hindsight/common/support/error.h>
 
 namespace hindsight::test {
 

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <sstream>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <hindsight/app/plan/config.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/file.h>
+#include <hindsight/common/support/text.h>
+
+namespace hindsight::app {
+namespace {
+
+// The parser recurses once for each dot of a key, so a line's length bounds its depth.
+constexpr std::size_t kMaxLineLength = 8192;
+constexpr std::size_t kMaxLines = 10'000;
+
+constexpr std::string_view kDefaults = "by_default";
+
+[[noreturn]] void refuse(const std::filesystem::path& path, std::size_t line,
+                         std::string_view cause) {
+  throw InputError(fmt::format("{}, line {}: {}", path.string(), line, cause));
+}
+
+std::vector<std::string> read_lines(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, text::kMaxBytes);
+  std::vector<std::string> lines;
+  try {
+    lines = text::lines(bytes);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
+  }
+  for (std::size_t line = 1; line <= lines.size(); ++line) {
+    if (line <= kMaxLines && lines[line - 1].size() <= kMaxLineLength) continue;
+    refuse(path, line,
+           fmt::format("past the limit of {} lines of {} characters", kMaxLines, kMaxLineLength));
+  }
+  return lines;
+}
+
+toml::table parse(const std::filesystem::path& path) {
+  const std::vector<std::string> lines = read_lines(path);
+  try {
+    return toml::parse(fmt::format("{}\n", fmt::join(lines, "\n")));
+  } catch (const toml::parse_error& error) {
+    const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
+    refuse(path, line,
+           fmt::format("{} is not TOML such as levels = 2, gamma = 0.9 or preset = \"paper\" ({})",
+                       text::excerpt(text::trim(lines[line - 1])), error.description()));
+  }
+}
+
+// Empty for a table, a date or a time.
+std::optional<std::string> scalar_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return fmt::to_string(whole->get());
+  if (const auto* number = node.as_floating_point()) return fmt::to_string(number->get());
+  if (const auto* truth = node.as_boolean()) return fmt::to_string(truth->get());
+  return std::nullopt;
+}
+
+std::optional<std::string> value_text(const toml::node& node) {
+  if (!node.is_array()) return scalar_text(node);
+  std::vector<std::string> items;
+  for (const toml::node& item : *node.as_array()) {
+    std::optional<std::string> text = scalar_text(item);
+    if (!text) return std::nullopt;
+    items.push_back(std::move(*text));
+  }
+  return fmt::format("{}", fmt::join(items, ","));
+}
+
+std::string toml_text(const Option& option) {
+  if (!std::holds_alternative<std::string>(option.get())) return option.text();
+  const toml::value<std::string> value(option.text());
+  std::ostringstream text;
+  text << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
+}  // namespace
+
+Recipe read_config(const std::filesystem::path& path) {
+  Recipe recipe;
+  const toml::table table = parse(path);
+  for (const auto& [key, node] : table) {
+    const std::string name = option_name(std::string(key.str()));
+    const int line = static_cast<int>(key.source().begin.line);
+    if (node.is_table()) {
+      if (name == kDefaults) continue;
+      refuse(path, line, fmt::format("options stand at the top level, not in a table [{}]", name));
+    }
+    if (recipe.find(name) != nullptr) refuse(path, line, name + " is set twice");
+    std::optional<std::string> value = value_text(node);
+    if (!value) refuse(path, line, name + " should be a number, true, false or text in quotes");
+    if (value->find_first_of("\b\t\n\f\r") != std::string::npos) {
+      refuse(path, line,
+             R"(in double quotes, \n, \t and the like are escapes; write a path with /)");
+    }
+    const toml::node* recorded = table[kDefaults][name].node();
+    const bool by_default = recorded != nullptr && value_text(*recorded) == value;
+    recipe.set(Assignment{name, std::move(*value), path, line, by_default});
+  }
+  return recipe;
+}
+
+std::string config_text(std::string_view heading, std::span<const Option> options,
+                        const Recipe& chosen) {
+  std::string text = fmt::format("# {}\n", heading);
+  std::string defaults =
+      "\n# Values that nobody chose. While one is the same above, --config derives it anew, so "
+      "that\n"
+      "# it follows other levels, another map or another preset.\n";
+  for (const Option& option : options) {
+    const std::string line = option.name + " = " + toml_text(option);
+    text += fmt::format("{:32}  # {}\n", line, option.help);
+    if (chosen.find(option.name) == nullptr) defaults += fmt::format("{}.{}\n", kDefaults, line);
+  }
+  return text + defaults;
+}
+
+}  // namespace hindsight::app

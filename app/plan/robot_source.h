@@ -1,0 +1,13 @@
+#pragma once
+
+#include <hindsight/app/plan/catalogue.h>
+
+namespace hindsight::app {
+
+// A MuJoCo task, built in or from the TOML file that the recipe's task names.
+class RobotSource final : public TaskSource {
+ public:
+  LoadedTask load(const Recipe& recipe) override;
+};
+
+}  // namespace hindsight::app

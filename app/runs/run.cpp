@@ -1,0 +1,291 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <boost/locale/encoding_utf.hpp>
+#include <fmt/format.h>
+
+#include <hindsight/app/cli/console.h>
+#include <hindsight/app/plan/config.h>
+#include <hindsight/app/report/report.h>
+#include <hindsight/app/run.h>
+#include <hindsight/app/runs/csv.h>
+#include <hindsight/app/runs/json.h>
+#include <hindsight/common/support/file.h>
+#include <hindsight/common/support/stopwatch.h>
+
+namespace hindsight::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kCheckpointKind = "checkpoint";
+
+Attachment progress_file(const Agent& agent) {
+  return {std::string(kProgressFile), progress_csv(agent.history(), agent.options().levels)};
+}
+
+// Spaces out a chore so that it takes at most a fiftieth of the time.
+class Chore {
+ public:
+  template <class Action>
+  void run_if_due(const Action& action, std::optional<double> interval = {}) {
+    if (idle_.seconds() < interval.value_or(std::max(2.0, 50 * seconds_))) return;
+    const Stopwatch clock;
+    action();
+    seconds_ = clock.seconds();
+    idle_ = {};
+  }
+
+ private:
+  Stopwatch idle_;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+// Stands between the agent and the caller's monitor, and keeps the folder up to date.
+class Run::Saver final : public Monitor {
+ public:
+  Saver(Run& run, fs::path folder, Monitor& inner)
+      : run_(&run), folder_(std::move(folder)), inner_(&inner) {}
+
+  void on_pause(const Summary& so_far) override {
+    checkpoint_.run_if_due([this] { run_->save_state(folder_); },
+                           run_->setup().run_options().save_seconds);
+    if (log_is_behind_) {
+      log_.run_if_due([this] {
+        write_files(folder_, std::array{progress_file(run_->agent())});
+        log_is_behind_ = false;
+      });
+    }
+    inner_->on_pause(so_far);
+  }
+
+  void on_evaluating(const Summary& so_far) override { inner_->on_evaluating(so_far); }
+
+  void on_validation(const Progress& progress) override {
+    log_is_behind_ = true;
+    inner_->on_validation(progress);
+  }
+
+  bool interrupted() override { return inner_->interrupted(); }
+
+ private:
+  Run* run_;
+  fs::path folder_;
+  Monitor* inner_;
+  Chore checkpoint_;
+  Chore log_;
+  bool log_is_behind_ = true;
+};
+
+Run::Run(const Recipe& recipe)
+    : setup_(std::make_unique<Setup>(recipe)),
+      made_(setup_->make_agent()),
+      // It may come from a file's name, and a checkpoint's header takes only valid UTF-8.
+      title_(boost::locale::conv::utf_to_utf<char>(setup_->task().title)) {}
+
+Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<AnyTask> own_task) {
+  const FolderStamp stamp = FolderStamp::of(folder);
+  Recipe recipe = read_run_config(folder);
+  recipe.own_task = std::move(own_task);
+  recipe.erase("max_seconds");
+  TextOptions later;
+  for (const auto& [key, value] : changes) {
+    const std::string name = option_name(key);
+    // The agent needs these two from its start.
+    if (name == "threads" || name == "max_memory") {
+      recipe.set(Assignment{name, value});
+    } else {
+      later.emplace_back(name, value);
+    }
+  }
+
+  Run run(recipe);
+  run.change(later);
+  run.folders_ = {stamp};
+  if (fs::exists(folder / kPolicyFile) && !fs::exists(folder / kCheckpointFile)) {
+    throw InputError(fmt::format(
+        "the checkpoint of {} is missing, and starting afresh would overwrite its policy",
+        folder.string()));
+  }
+  if (const std::optional<RunResult> result = read_result(folder)) run.result_ = result->summary;
+  run.load(folder);
+  return run;
+}
+
+void Run::load(const fs::path& folder) {
+  if (!fs::exists(folder / kCheckpointFile)) return;
+  const Archive archive = Archive::open(folder / kCheckpointFile, kCheckpointKind);
+  std::string identity;
+  archive.text("options", identity);
+  if (const std::string change = first_difference(setup_->identity(), identity); !change.empty()) {
+    archive.refuse(change + " when it was saved; undo that change, or train a new run");
+  }
+  archive.text("title", title_);
+  agent().serialize(archive);
+}
+
+std::vector<std::string> Run::notes() const {
+  std::vector<std::string> notes = setup_->task().notes;
+  notes.insert(notes.end(), made_.notes.begin(), made_.notes.end());
+  const Options& options = setup_->options();
+  notes.push_back(fmt::format("{}, {} preset: {}, horizon {}, seed {}",
+                              setup_->run_options().learner, setup_->table().find("preset")->text(),
+                              counted(options.levels, "level"), *options.horizon, options.seed));
+  notes.push_back(describe(setup_->budget()));
+  return notes;
+}
+
+void Run::change(const TextOptions& options) { setup_->change(options, agent().terms()); }
+
+Summary Run::train(Monitor& monitor) {
+  if (diverged_) throw DivergenceError("this agent has diverged, and cannot train on");
+  result_.reset();
+  try {
+    Summary summary = agent().train(setup_->budget(), monitor);
+    if (!summary.interrupted) result_ = summary;
+    return summary;
+  } catch (const DivergenceError&) {
+    diverged_ = true;
+    throw;
+  }
+}
+
+Summary Run::train(const fs::path& folder, Monitor& monitor) {
+  const FolderLock lock = claim(folder);
+  Saver saver(*this, folder, monitor);
+  try {
+    Summary summary = train(saver);
+    save_all(folder, monitor);
+    return summary;
+  } catch (const DivergenceError& error) {
+    keep_last_good(folder, monitor);
+    throw DivergenceError(fmt::format("{}. {} keeps the last good policy, from step {}",
+                                      error.what(), folder.string(), agent().summary().steps));
+  }
+}
+
+// Training repeats exactly, so the agent of the last validation can be had again from the last
+// checkpoint, and no copy of it need be kept on the way.
+void Run::keep_last_good(const fs::path& folder, Monitor& monitor) {
+  const std::int64_t good_steps = agent().history().empty() ? 0 : agent().history().back().steps;
+  const auto restore = [&] {
+    made_.agent.reset();
+    made_ = setup_->make_agent();
+    load(folder);
+  };
+  restore();
+  try {
+    if (agent().terms().repeatable && good_steps > agent().summary().steps) {
+      Budget budget = setup_->budget();
+      budget.max_steps = good_steps;
+      agent().train(budget, monitor);
+    }
+    save_state(folder);
+  } catch (const DivergenceError&) {
+    restore();
+    save_state(folder);
+  }
+  diverged_ = false;
+  result_ = agent().summary();
+  finish_files(folder, monitor, /*diverged=*/true);
+}
+
+void Run::save(const fs::path& folder) {
+  const FolderLock lock = claim(folder);
+  Monitor nobody;
+  save_all(folder, nobody);
+}
+
+FolderLock Run::claim(const fs::path& folder) {
+  if (diverged_) throw DivergenceError("this agent has diverged, so it is not saved");
+  std::vector<Attachment> files = setup_->task().attachments;
+  files.insert(files.end(), callers_files_.begin(), callers_files_.end());
+  files.push_back({std::string(kConfigFile),
+                   config_text("Every option of this run. `hindsight train --config` repeats it.",
+                               setup_->table().options(), setup_->chosen())});
+
+  const auto known =
+      std::ranges::find(folders_, FolderStamp::of(folder).folder, &FolderStamp::folder);
+  if (known == folders_.end() || !fs::exists(folder / kConfigFile)) {
+    FolderLock lock = create_run_folder(folder, files);
+    remember(folder);
+    return lock;
+  }
+  FolderLock lock(folder);
+  if (FolderStamp::of(folder) != *known) {
+    throw FolderTaken(folder.string() + " was changed by something else since this run read it");
+  }
+  fs::remove(folder / kResultFile);
+  if (read_file(folder / kConfigFile) != files.back().contents) {
+    write_files(folder, std::span(files).last(1));
+    remember(folder);
+  }
+  return lock;
+}
+
+void Run::remember(const fs::path& folder) {
+  FolderStamp stamp = FolderStamp::of(folder);
+  std::erase_if(folders_, [&stamp](const FolderStamp& old) { return old.folder == stamp.folder; });
+  folders_.push_back(std::move(stamp));
+}
+
+// The policy is written first, since it refuses weights that are not finite. It takes its place
+// last, so that a kill never leaves it without a checkpoint.
+void Run::save_state(const fs::path& folder) {
+  const fs::path next_policy = folder / fmt::format("{}.next", kPolicyFile);
+  agent().save_policy(next_policy);
+  const Archive archive = Archive::create(kCheckpointKind);
+  std::string identity = setup_->identity();
+  archive.text("options", identity);
+  archive.text("title", title_);
+  agent().serialize(archive);
+  archive.write(folder / kCheckpointFile);
+  fs::rename(next_policy, folder / kPolicyFile);
+  remember(folder);
+}
+
+void Run::save_all(const fs::path& folder, Monitor& monitor) {
+  save_state(folder);
+  finish_files(folder, monitor, /*diverged=*/false);
+}
+
+// result.json comes last: it says that all the rest is there.
+void Run::finish_files(const fs::path& folder, Monitor& monitor, bool diverged) {
+  write_files(folder, std::array{progress_file(agent()),
+                                 Attachment{std::string(kReportFile), report(monitor)}});
+  if (!result_ || result_->steps != agent().summary().steps) return;
+  RunResult result{*result_, diverged};
+  for (const Progress& progress : agent().history()) {
+    result.curve.push_back({progress.steps, progress.train_seconds, progress.success_rate});
+  }
+  write_atomically(folder / kResultFile, result_json(result));
+}
+
+void Run::write_report(const fs::path& folder) {
+  const FolderLock lock(folder);
+  Monitor nobody;
+  write_atomically(folder / kReportFile, report(nobody));
+}
+
+std::string Run::report(Monitor& monitor) {
+  const Budget& budget = setup_->budget();
+  RunFacts facts{.title = title_,
+                 .summary = result_.value_or(agent().summary()),
+                 .target = {*budget.target_success, *budget.target_path_ratio}};
+  facts.summary.interrupted = !result_;
+  for (const Option& option : setup_->table().options()) {
+    facts.options.push_back({option.name, option.text(), option.help});
+  }
+  // Someone who has interrupted waits for episodes only where they take no time.
+  if (!monitor.interrupted()) {
+    facts.interrupted = [&monitor] { return monitor.interrupted(); };
+  } else if (agent().terms().slow()) {
+    facts.episodes = 0;
+  }
+  return run_report(agent(), setup_->task().scene, facts);
+}
+
+}  // namespace hindsight::app

@@ -1,0 +1,149 @@
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <hindsight/app/plan/config.h>
+#include <hindsight/app/runs/run_folder.h>
+#include <hindsight/common/support/file.h>
+
+namespace hindsight::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A full or failing disk is a failure of the work; any other cause is a wrong path.
+[[noreturn]] void cannot_write(const fs::path& folder, std::error_code cause) {
+  const std::string what = "cannot write to " + folder.string();
+  if (cause.value() == ENOSPC || cause.value() == EDQUOT || cause.value() == EIO) {
+    throw std::system_error(cause, what);
+  }
+  throw InputError(what + ": " + cause.message());
+}
+
+FolderLock fill_existing(const fs::path& folder, std::span<const Attachment> files) {
+  refuse_if_used(folder);
+  FolderLock lock(folder);
+  refuse_if_used(folder);
+  const std::span<const Attachment> attachments = files.first(files.size() - 1);
+  for (const Attachment& file : attachments) {
+    // The same contents are what an earlier start left when it was killed.
+    if (fs::exists(folder / file.name) && read_file(folder / file.name) != file.contents) {
+      refuse_if_holding(folder, {file.name});
+    }
+  }
+  write_files(folder, attachments);
+  write_files(folder, files.last(1));
+  return lock;
+}
+
+}  // namespace
+
+// A file is locked, not the folder itself, because NFS locks only what is open for writing.
+FolderLock::FolderLock(const fs::path& folder, IfHeld if_held)
+    : descriptor_(::open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) cannot_write(folder, {errno, std::generic_category()});
+  if (::flock(descriptor_, if_held == IfHeld::kWait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) return;
+  const int cause = errno;
+  ::close(descriptor_);
+  if (cause == EWOULDBLOCK) throw FolderTaken("another process is writing to " + folder.string());
+  throw std::system_error(cause, std::generic_category(), "cannot lock " + folder.string());
+}
+
+FolderLock::FolderLock(FolderLock&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ < 0) return;
+  ::flock(descriptor_, LOCK_UN);  // closing alone would leave it to a forked child
+  ::close(descriptor_);
+}
+
+FolderStamp FolderStamp::of(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::canonical(folder, absent), fs::last_write_time(folder / kConfigFile, absent),
+          fs::last_write_time(folder / kCheckpointFile, absent)};
+}
+
+void refuse_if_holding(const fs::path& folder, std::initializer_list<std::string_view> names) {
+  if (folder.empty()) throw InputError("the folder's name is empty");
+  std::error_code ignored;
+  if (fs::exists(folder, ignored) && !fs::is_directory(folder)) {
+    throw InputError(folder.string() + " is a file; expected a folder");
+  }
+  for (const std::string_view name : names) {
+    if (!fs::exists(folder / name, ignored)) continue;
+    throw FolderTaken(fmt::format(
+        "{} already holds {}, which is never overwritten; choose another folder{}", folder.string(),
+        name == kConfigFile ? "a run" : name, name == kConfigFile ? ", or resume that run" : ""));
+  }
+}
+
+void refuse_if_used(const fs::path& folder) {
+  refuse_if_holding(folder, {kConfigFile, kComparisonFile, kPolicyFile, kCheckpointFile,
+                             kProgressFile, kResultFile, kReportFile});
+}
+
+FolderLock create_run_folder(const fs::path& folder, std::span<const Attachment> files) {
+  std::error_code error;
+  if (folder.empty() || fs::exists(fs::symlink_status(folder, error))) {
+    return fill_existing(folder, files);
+  }
+  const fs::path target = folder.has_filename() ? folder : folder.parent_path();
+  const fs::path staging = target.parent_path() / ("." + target.filename().string() + ".partial");
+  fs::create_directories(staging, error);
+  if (error) cannot_write(folder, error);
+
+  try {
+    FolderLock lock(staging);
+    write_files(staging, files);
+    fs::rename(staging, target, error);
+    if (!error) return lock;
+    fs::remove_all(staging);
+  } catch (const InputError&) {
+    // Unless another process has just moved the staging folder into place.
+    if (!fs::exists(target)) throw;
+  }
+  refuse_if_used(folder);
+  cannot_write(folder, error);
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) cannot_write(folder, error);
+}
+
+Recipe read_run_config(const fs::path& folder) {
+  std::error_code ignored;
+  if (fs::exists(folder / kConfigFile, ignored)) return read_config(folder / kConfigFile);
+  throw InputError(fmt::format("{} is not a run's folder: {}", folder.string(),
+                               fs::exists(folder / kComparisonFile, ignored)
+                                   ? "it is a comparison, so name one of the runs inside it"
+                               : fs::exists(folder, ignored) ? "it holds no config.toml"
+                                                             : "it does not exist"));
+}
+
+fs::path numbered_folder(const fs::path& parent, std::string_view name) {
+  make_folder(parent);
+  for (int number = 1;; ++number) {
+    fs::path folder = parent / fmt::format("{}-{}", name, number);
+    std::error_code error;
+    if (fs::create_directory(folder, error)) return folder;
+    if (error && error != std::errc::file_exists) cannot_write(folder, error);
+  }
+}
+
+void write_files(const fs::path& folder, std::span<const Attachment> files) {
+  for (const Attachment& file : files) {
+    const fs::path path = folder / file.name;
+    fs::create_directories(path.parent_path());
+    write_atomically(path, file.contents);
+  }
+}
+
+}  // namespace hindsight::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include <hindsight/common/hierarchy/goal_stack.h>
+
+namespace hindsight {
+
+// Drives a policy from someone else's control loop: one act() for each step of the world. After
+// the first, a call allocates nothing.
+template <GoalSpace Space>
+class Controller {
+ public:
+  using Point = typename Space::Point;
+
+  explicit Controller(const Hierarchy& hierarchy) : stack_(hierarchy), top_(hierarchy.top()) {}
+
+  // Forgets the subgoals, at the start of an episode. A new goal does so too.
+  void reset() { running_ = false; }
+
+  // The result is valid until the next call.
+  template <Chooser Policy>
+  const Point& act(Policy& policy, const Point& state, const Point& goal) {
+    if (running_ && goal == stack_.goal(top_)) {
+      stack_.unwind(policy.space(), state, Ending::kNone, [](const Record<Point>&) {});
+    } else {
+      stack_.begin(goal, /*noisy=*/false);
+      running_ = true;
+    }
+    for (int level = stack_.deciding_level(); level >= 0; --level) {
+      const Decision<Point> decision = stack_.open_attempt(state, /*test=*/false);
+      policy.act(level, std::span(&decision, 1));
+    }
+    return stack_.action();
+  }
+
+  // What `level` is pursuing since the last act().
+  const Point& goal(int level) const { return stack_.goal(level); }
+
+ private:
+  GoalStack<Space> stack_;
+  int top_;
+  bool running_ = false;
+};
+
+}  // namespace hindsight

@@ -1,0 +1,78 @@
+#include <hindsight/common/options/options.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/parallel.h>
+#include <hindsight/common/training/evaluation.h>
+
+namespace hindsight {
+namespace {
+
+constexpr int kLanesForCostlySteps = 4;
+
+}  // namespace
+
+void Options::declare(OptionTable& table) {
+  table.add("levels", levels, Range::closed(1, kMaxLevels),
+            "Levels of the hierarchy; one is flat learning with hindsight goals");
+  table.add("horizon", horizon, Range::closed(1, kMaxStepLimit),
+            "H: the attempts that a level makes at one goal");
+  table.add_choice("preset", preset, {"fast", "paper"}, "The defaults of the learner's settings");
+  table.add("seed", seed, Range::closed(0, kMaxCount), "Seed of all randomness");
+  table.add("threads", threads, Range::closed(1, kMaxThreads),
+            "Threads to use, all cores by default; the result does not depend on it");
+  table.add("lanes", lanes, Range::closed(1, 256), "Environments that train side by side");
+  table.add("test_rate", test_rate, Range::closed(0, 1),
+            "Share of subgoals that are tested; 0 turns subgoal testing off");
+  table.add("penalize_noisy_misses", penalize_noisy_misses,
+            "Ablation: penalise every missed subgoal, untested ones too");
+  table.add("hindsight_actions", hindsight_actions,
+            "Replace a missed subgoal by the state achieved");
+  table.add("hindsight_goals", hindsight_goals, "Also learn about the goals that were achieved");
+  table.add("validation_episodes", validation_episodes, Range::closed(100, kMaxEpisodes),
+            "Noise-free episodes that must meet the target");
+  table.add("validation_interval", validation_interval, Range::closed(1, kMaxCount),
+            "Steps between validations, or a sixteenth of the steps so far if that is more");
+}
+
+Options Options::resolved(const TaskTerms& task) const {
+  check_range("step_limit", task.step_limit, Range::closed(1, kMaxStepLimit));
+  Options options = *this;
+  options.threads = threads.value_or(available_cores());
+  options.lanes = lanes.value_or(task.costly && task.repeatable ? kLanesForCostlySteps : 1);
+  options.test_rate = test_rate.value_or(Rules{}.test_rate);
+  options.validation_episodes = validation_episodes.value_or(task.validation_episodes);
+  options.validation_interval = validation_interval.value_or(task.validation_interval);
+  options = validated(options);
+  // Each lane keeps its whole episode.
+  check_range("lanes x step_limit", static_cast<double>(*options.lanes) * task.step_limit,
+              Range::closed(1, kMaxStepLimit));
+  if (!task.repeatable && options.lanes != 1) {
+    throw InputError("lanes is " + std::to_string(*options.lanes) +
+                     "; expected 1 for an environment that cannot be copied and replayed");
+  }
+  return options;
+}
+
+Rules Options::rules() const {
+  return {test_rate.value_or(Rules{}.test_rate), penalize_noisy_misses, hindsight_actions,
+          hindsight_goals};
+}
+
+void Budget::declare(OptionTable& table) {
+  table.add("max_steps", max_steps, Range::closed(1, kMaxCount),
+            "Primitive training steps, counted from the start of the run");
+  table.add("max_seconds", max_seconds, Range::above(0, 1e9).or_none(),
+            "Wall-clock seconds for this call");
+  table.add("target_success", target_success, Range::above(0, 1).or_none(),
+            "Stop when validation episodes succeed at this rate");
+  table.add("target_path_ratio", target_path_ratio, Range::closed(1, 1000).or_none(),
+            "And when their steps average at most this many times the shortest path");
+}
+
+Budget Budget::resolved(const TaskTerms& task) const {
+  // The task's bound on paths belongs to its default target, not to one that the caller names.
+  return validated(Budget{
+      max_steps.value_or(task.max_steps), max_seconds, target_success.value_or(task.target.success),
+      target_path_ratio.value_or(target_success ? kNever : task.target.path_ratio)});
+}
+
+}  // namespace hindsight

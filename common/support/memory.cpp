@@ -1,0 +1,17 @@
+#include <algorithm>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <hindsight/common/support/memory.h>
+
+namespace hindsight {
+
+double available_memory() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  ::getrlimit(RLIMIT_AS, &limit);
+  return std::min(static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE),
+                  static_cast<double>(limit.rlim_cur));
+}
+
+}  // namespace hindsight

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include <hindsight/common/options/option.h>
+#include <hindsight/common/training/evaluation.h>
+#include <hindsight/common/training/rollout.h>
+
+namespace hindsight {
+
+// Runs noise-free episodes, a batch of lanes at a time. Each batch runs to its end, so giving up
+// early does not favour short episodes. Besides choosing, Policy has valuation(level).
+template <Chooser Policy>
+class Evaluator {
+ public:
+  using Space = typename Policy::Space;
+  using Point = typename Space::Point;
+
+  // `policy` and `workers` must outlive the evaluator.
+  Evaluator(Policy& policy, const TaskOf<Point>& task, Workers& workers)
+      : policy_(&policy),
+        rollout_(task, policy.hierarchy(), lanes_for(task), workers),
+        episodes_(rollout_.size()) {}
+
+  Evaluation run(const EvaluationRequest& request) {
+    check_range("episodes", request.episodes, Range::closed(1, kMaxEpisodes));
+    Evaluation evaluation;
+    for (int first = 0; first < request.episodes; first += rollout_.size()) {
+      const int count = std::min(rollout_.size(), request.episodes - first);
+      for (int lane = 0; lane < rollout_.size(); ++lane) rollout_[lane].ending = Ending::kTimeLimit;
+      for (int lane = 0; lane < count; ++lane) begin(lane, first + lane, request);
+      if (!play(count, request)) break;
+      for (int lane = 0; lane < count; ++lane) report(lane, first + lane, request, evaluation);
+      if (request.target && evaluation.hopeless(*request.target, request.episodes)) break;
+    }
+    return evaluation;
+  }
+
+ private:
+  struct Episode {
+    std::optional<double> shortest_steps;
+    std::optional<Trace> trace;
+    std::optional<TransitionLog<Space>> log;
+  };
+
+  static int lanes_for(const TaskTerms& task) {
+    if (!task.repeatable) return 1;
+    return task.costly ? 4 : 20;
+  }
+
+  void begin(int index, int number, const EvaluationRequest& request) {
+    Lane<Space>& lane = rollout_[index];
+    lane.begin({Random(request.seed, request.purpose, number).bits(), number, /*training=*/false});
+    Episode& episode = episodes_[index] = {lane.environment->shortest_steps()};
+    if (request.on_trace) episode.trace = Trace{to_vector(lane.goal), {to_vector(lane.state)}};
+    if (request.on_transition) {
+      std::vector<Valuation> valuations(policy_->hierarchy().levels);
+      int level = 0;
+      for (Valuation& valuation : valuations) valuation = policy_->valuation(level++);
+      episode.log.emplace(policy_->space(), std::move(valuations), request.rules);
+    }
+  }
+
+  // False if interrupted.
+  bool play(int running, const EvaluationRequest& request) {
+    constexpr int kTicksBetweenPolls = 32;
+    for (int tick = 0; running > 0; ++tick) {
+      if (tick % kTicksBetweenPolls == 0 && request.interrupted && request.interrupted()) {
+        return false;
+      }
+      rollout_.tick(
+          *policy_, [this](int lane, const Record<Point>& record) { observe(lane, record); },
+          [&](int /*lane*/) { --running; });
+    }
+    return true;
+  }
+
+  void observe(int lane, const Record<Point>& record) {
+    Episode& episode = episodes_[lane];
+    if (episode.log) episode.log->add(record);
+    if (!episode.trace) return;
+    if (record.level == 0) {
+      episode.trace->actions.push_back(to_vector(record.proposed));
+      episode.trace->states.push_back(to_vector(record.next_state));
+    } else {
+      episode.trace->subgoals.push_back({record.level, rollout_[lane].steps - record.steps,
+                                         record.steps, to_vector(record.proposed),
+                                         record.result == Result::kReached});
+    }
+  }
+
+  void report(int index, int number, const EvaluationRequest& request, Evaluation& evaluation) {
+    const Lane<Space>& lane = rollout_[index];
+    Episode& episode = episodes_[index];
+    evaluation.add(lane.ending, lane.steps, episode.shortest_steps);
+    if (episode.trace) {
+      episode.trace->success = lane.ending == Ending::kSuccess;
+      std::sort(episode.trace->subgoals.begin(), episode.trace->subgoals.end(),
+                [](const Trace::Subgoal& a, const Trace::Subgoal& b) {
+                  return std::tie(a.step, b.level) < std::tie(b.step, a.level);
+                });
+      request.on_trace(*episode.trace);
+    }
+    if (episode.log) {
+      for (const Transition& transition : episode.log->transitions()) {
+        request.on_transition(number, transition);
+      }
+    }
+  }
+
+  Policy* policy_;
+  Rollout<Space> rollout_;
+  std::vector<Episode> episodes_;
+};
+
+}  // namespace hindsight

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <hindsight/common/hierarchy/goal_stack.h>
+#include <hindsight/common/support/parallel.h>
+#include <hindsight/common/task/environment.h>
+
+namespace hindsight {
+
+// One environment and its goal stack.
+template <GoalSpace Space>
+struct Lane {
+  using Point = typename Space::Point;
+
+  std::unique_ptr<Environment<Point>> environment;
+  GoalStack<Space> stack;
+  Random noise;
+  Random tests;
+  Point state{};
+  Point goal{};
+  int steps = 0;                       // of this episode
+  Ending ending = Ending::kTimeLimit;  // of the last step; a new lane has no episode
+  bool moved = false;                  // in this tick
+
+  bool running() const { return ending == Ending::kNone; }
+
+  void begin(const EpisodeKey& episode) {
+    environment->reset(episode, state, goal);
+    stack.begin(goal, /*noisy=*/episode.training);
+    steps = 0;
+    ending = Ending::kNone;
+  }
+};
+
+// Lanes that move in step, so that each level decides for all of them in one batch.
+template <GoalSpace Space>
+class Rollout {
+ public:
+  using Point = typename Space::Point;
+
+  // `workers` must outlive the rollout.
+  Rollout(const TaskOf<Point>& task, const Hierarchy& hierarchy, int lanes, Workers& workers)
+      : step_limit_(task.step_limit), workers_(task.costly ? &workers : nullptr) {
+    for (int index = 0; index < lanes; ++index) {
+      lanes_.push_back({task.make_environment(), GoalStack<Space>(hierarchy)});
+    }
+    decisions_.reserve(lanes);
+  }
+
+  // Makes this a training rollout, which explores and tests subgoals.
+  void explore(std::uint64_t seed, double test_rate) {
+    training_ = true;
+    test_rate_ = test_rate;
+    for (int index = 0; index < size(); ++index) {
+      lanes_[index].noise = Random(seed, Purpose::kExploration, index);
+      lanes_[index].tests = Random(seed, Purpose::kSubgoalTests, index);
+    }
+  }
+
+  int size() const { return static_cast<int>(lanes_.size()); }
+  Lane<Space>& operator[](int index) { return lanes_[index]; }
+
+  // One primitive step of every running lane. Calls sink(lane, record) for each attempt that
+  // finishes, then finished(lane) if the episode is over.
+  template <Chooser Policy, class Sink, class Finished>
+  void tick(Policy& policy, Sink&& sink, Finished&& finished) {
+    descend(policy);
+    step();
+    for (int index = 0; index < size(); ++index) {
+      Lane<Space>& lane = lanes_[index];
+      if (!lane.moved) continue;
+      if (lane.ending == Ending::kUnstable) {
+        lane.stack.begin(lane.goal, training_);  // drops the open attempts
+      } else {
+        check_points(policy.space(), lane);
+        lane.stack.unwind(policy.space(), lane.state, lane.ending,
+                          [&](const Record<Point>& record) { sink(index, record); });
+      }
+      if (!lane.running()) finished(index);
+    }
+  }
+
+ private:
+  // An environment may give any Vector, and nothing further on checks an index or a number.
+  static void check_points(const Space& space, const Lane<Space>& lane) {
+    if constexpr (std::is_same_v<Point, Vector>) {
+      space.check_state(lane.state);
+      if (lane.steps == 0) space.check_goal(lane.goal);
+    }
+  }
+
+  template <Chooser Policy>
+  void descend(Policy& policy) {
+    for (int level = policy.hierarchy().top(); level >= 0; --level) {
+      decisions_.clear();
+      for (int index = 0; index < size(); ++index) {
+        Lane<Space>& lane = lanes_[index];
+        if (!lane.running() || lane.stack.deciding_level() != level) continue;
+        if (lane.steps == 0) check_points(policy.space(), lane);
+        const bool test = training_ && level > 0 && lane.tests.chance(test_rate_);
+        Decision<Point> decision = lane.stack.open_attempt(lane.state, test);
+        if (lane.stack.noisy(level)) decision.noise = &lane.noise;
+        if (training_) decision.lane = index;
+        decisions_.push_back(decision);
+      }
+      if (!decisions_.empty()) policy.act(level, std::span<const Decision<Point>>(decisions_));
+    }
+  }
+
+  void step() {
+    const auto step_lane = [this](int index) {
+      Lane<Space>& lane = lanes_[index];
+      lane.moved = lane.running();
+      if (!lane.moved) return;
+      lane.ending = lane.environment->step(lane.stack.action(), lane.state);
+      if (++lane.steps == step_limit_ && lane.running()) lane.ending = Ending::kTimeLimit;
+    };
+    if (workers_ != nullptr) {
+      workers_->for_each(size(), step_lane);
+    } else {
+      for (int index = 0; index < size(); ++index) step_lane(index);
+    }
+  }
+
+  int step_limit_;
+  Workers* workers_;  // null where steps are too cheap to spread
+  bool training_ = false;
+  double test_rate_ = 0;
+  std::vector<Lane<Space>> lanes_;
+  std::vector<Decision<Point>> decisions_;
+};
+
+}  // namespace hindsight
