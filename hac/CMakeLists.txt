@@ -18,6 +18,7 @@ hindsight_library(hac
   views/place_cells.cpp
 )
 target_link_libraries(hindsight_hac PUBLIC hindsight::common)
+add_subdirectory(measure)
 add_subdirectory(nn)
 add_subdirectory(mujoco)
 add_subdirectory(hiro)

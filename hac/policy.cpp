@@ -39,8 +39,7 @@ nn::Mlp load_actor(const Archive& archive, const LevelSpace& space) {
 
 void check_size(std::string_view name, std::size_t size, std::size_t expected) {
   if (size == expected) return;
-  throw InputError(
-      fmt::format("the {} has {} numbers; this policy expects {}", name, size, expected));
+  throw InputError(fmt::format("the {} has {} numbers; expected {}", name, size, expected));
 }
 
 }  // namespace
@@ -59,8 +58,9 @@ Policy::Policy(Space space, std::vector<nn::Mlp> actors)
   reset();
 }
 
-Policy Policy::load(const std::filesystem::path& path) {
-  const Archive archive = Archive::open(path, kKind);
+Policy Policy::load(const std::filesystem::path& path) { return load(Archive::open(path, kKind)); }
+
+Policy Policy::load(const Archive& archive) {
   std::string learner;
   archive.text("learner", learner);
   if (learner != kLearner) archive.refuse("it is a policy of " + learner + ", not of hac");
@@ -76,6 +76,11 @@ Policy Policy::load(const std::filesystem::path& path) {
 
 void Policy::save(const std::filesystem::path& path) {
   const Archive archive = Archive::create(kKind);
+  save(archive);
+  archive.write(path);
+}
+
+void Policy::save(const Archive& archive) {
   std::string learner(kLearner);
   archive.text("learner", learner);
   space_.serialize(archive);
@@ -87,17 +92,29 @@ void Policy::save(const std::filesystem::path& path) {
     }
     actors_[level].serialize(actor_group(archive, level));
   }
-  archive.write(path);
+}
+
+template <class Number>
+std::span<const float> Policy::step(std::span<const Number> state, std::span<const Number> goal) {
+  const auto take = [](std::string_view name, std::span<const Number> point,
+                       std::span<const double> origin, Vector& shifted) {
+    check_size(name, point.size(), shifted.size());
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      shifted[i] = origin.empty() ? point[i] : point[i] - origin[i];
+    }
+    check_point(name, shifted, static_cast<int>(shifted.size()));
+  };
+  take("state", state, format().state_origin, state_);
+  take("goal", goal, format().goal_origin, goal_);
+  return controller_.act(*this, state_, goal_);
 }
 
 std::span<const float> Policy::act(std::span<const float> state, std::span<const float> goal) {
-  const auto take = [](std::string_view name, std::span<const float> point, Vector& copy) {
-    check_point(name, point, static_cast<int>(copy.size()));
-    std::ranges::copy(point, copy.begin());
-  };
-  take("state", state, state_);
-  take("goal", goal, goal_);
-  return controller_.act(*this, state_, goal_);
+  return step(state, goal);
+}
+
+std::span<const float> Policy::act(std::span<const double> state, std::span<const double> goal) {
+  return step(state, goal);
 }
 
 void Policy::act(int level, std::span<const Decision<Vector>> decisions) {

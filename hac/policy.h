@@ -26,6 +26,9 @@ class Policy {
 
   static Policy load(const std::filesystem::path& path);
   void save(const std::filesystem::path& path);
+  // The same, as entries of a larger file. The policy must outlive the archive's write().
+  static Policy load(const Archive& archive);
+  void save(const Archive& archive);
 
   // Call at the start of each episode.
   void reset() { controller_.reset(); }
@@ -33,8 +36,12 @@ class Policy {
   // One call for each step of the world. It allocates nothing, and the result is valid until the
   // next. A state or goal of the wrong size, or not finite, is an InputError.
   std::span<const float> act(std::span<const float> state, std::span<const float> goal);
+  // The same for coordinates far from zero, which floats would round.
+  std::span<const float> act(std::span<const double> state, std::span<const double> goal);
 
-  // What `level` is pursuing since the last act().
+  const ObservationFormat& format() const { return space_.format; }
+
+  // What `level` is pursuing since the last act(), measured from the format's origins.
   std::span<const float> goal(int level) const { return controller_.goal(level); }
 
   // Noise-free episodes of a task with this policy's sizes.
@@ -47,6 +54,9 @@ class Policy {
   void act(int level, std::span<const Decision<Vector>> decisions);
 
  private:
+  template <class Number>
+  std::span<const float> step(std::span<const Number> state, std::span<const Number> goal);
+
   Space space_;
   std::vector<nn::Mlp> actors_;
   std::vector<ActorRunner> runners_;

@@ -8,6 +8,7 @@
 #include <hindsight/common/hierarchy/hierarchy.h>
 #include <hindsight/common/task/environment.h>
 #include <hindsight/hac/goals/projection.h>
+#include <hindsight/hac/measure/observation_format.h>
 #include <hindsight/hac/views/heading.h>
 
 namespace hindsight::hac {
@@ -27,6 +28,8 @@ struct Task : TaskOf<Vector> {
   std::vector<Interval> state_bounds;
   // For a walker whose goal starts with its `location`, and that moves alike in every direction.
   Heading heading;
+  // The environment gives states and goals with this applied already.
+  ObservationFormat format;
 
   // What the paper's preset takes from the task: the authors' settings, where they differ.
   struct Paper {

@@ -57,8 +57,9 @@ Policy::Policy(int states, int actions, const Hierarchy& hierarchy,
       levels_(std::move(levels)),
       controller_(hierarchy) {}
 
-Policy Policy::load(const std::filesystem::path& path) {
-  const Archive archive = Archive::open(path, kKind);
+Policy Policy::load(const std::filesystem::path& path) { return load(Archive::open(path, kKind)); }
+
+Policy Policy::load(const Archive& archive) {
   Outline outline;
   outline.serialize(archive);
   std::vector<Valuation> valuations(outline.hierarchy.levels);
@@ -73,13 +74,17 @@ Policy Policy::load(const std::filesystem::path& path) {
 
 void Policy::save(const std::filesystem::path& path) const {
   const Archive archive = Archive::create(kKind);
+  save(archive);
+  archive.write(path);
+}
+
+void Policy::save(const Archive& archive) const {
   Outline outline{states(), actions_, hierarchy_};
   outline.serialize(archive);
   for (int level = 0; level < hierarchy_.levels; ++level) {
     Valuation valuation = valuations_[level];
     outline.serialize_level(archive, level, valuation, *levels_[level]);
   }
-  archive.write(path);
 }
 
 void Policy::act(int level, std::span<const Decision<int>> decisions) const {

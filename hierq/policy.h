@@ -24,6 +24,9 @@ class Policy {
 
   static Policy load(const std::filesystem::path& path);
   void save(const std::filesystem::path& path) const;
+  // The same, as entries of a larger file. The policy must outlive the archive's write().
+  static Policy load(const Archive& archive);
+  void save(const Archive& archive) const;
 
   int states() const { return space_.states; }
   int actions() const { return actions_; }

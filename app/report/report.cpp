@@ -141,7 +141,7 @@ Json episode_data(Agent& agent, const Scene& scene, const std::vector<Track>& tr
 
 // The first of the run's test episodes, whatever becomes of them.
 std::vector<Trace> play(Agent& agent, const RunFacts& facts) {
-  const bool slow = agent.terms().slow();
+  const bool slow = agent.terms().costly;
   const int episodes = facts.episodes.value_or(slow ? kSlowEpisodes : kEpisodes);
   std::vector<Trace> traces;
   if (episodes == 0) return traces;

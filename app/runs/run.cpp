@@ -282,7 +282,7 @@ std::string Run::report(Monitor& monitor) {
   // Someone who has interrupted waits for episodes only where they take no time.
   if (!monitor.interrupted()) {
     facts.interrupted = [&monitor] { return monitor.interrupted(); };
-  } else if (agent().terms().slow()) {
+  } else if (agent().terms().costly) {
     facts.episodes = 0;
   }
   return run_report(agent(), setup_->task().scene, facts);

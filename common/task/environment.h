@@ -53,16 +53,14 @@ struct TaskTerms {
   // it. Otherwise there is one lane, and training pauses only between episodes, so that
   // make_environment may hand out views of a single instance.
   bool repeatable = true;
-  // A step costs enough (tens of microseconds) to spread the lanes over threads.
+  // A step is dear: it takes tens of microseconds, or wears a robot. Each is then worth more
+  // updates, and repeatable lanes are spread over threads.
   bool costly = false;
 
   Target target;
   std::int64_t max_steps = 1'000'000;
   int validation_episodes = 100;
   std::int64_t validation_interval = 1000;
-
-  // An environment that is not repeatable is someone else's, and taken to be costly too.
-  bool slow() const { return costly || !repeatable; }
 };
 
 template <class Point>

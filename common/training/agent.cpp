@@ -16,13 +16,13 @@ constexpr int kEpisodes = 100;
 constexpr int kFewEpisodes = 20;
 
 // Without a target, validation only draws the learning curve.
-int curve_episodes(const TaskTerms& terms) { return terms.slow() ? kFewEpisodes : kEpisodes; }
+int curve_episodes(const TaskTerms& terms) { return terms.costly ? kFewEpisodes : kEpisodes; }
 
 // The closing test cannot give up early, and a failed episode lasts to the step limit.
 int test_episodes(const TaskTerms& terms, int validation_episodes,
                   std::span<const Progress> history) {
   if (!history.empty() && history.back().success_rate == 0) return kFewEpisodes;
-  return terms.slow() ? std::min(validation_episodes, kEpisodes) : validation_episodes;
+  return terms.costly ? std::min(validation_episodes, kEpisodes) : validation_episodes;
 }
 
 }  // namespace

@@ -59,7 +59,9 @@ Space make_space(const Task& task, int horizon, const Settings& settings) {
   const float worst_step = settings.reward == Reward::kDense ? across : 1;
   lower.valuation = {gamma, -across * std::max<float>(settings.offset_range, 1) / (1 - gamma)};
   upper.valuation = {gamma, -kUpperRewardScale * horizon * worst_step / (1 - gamma)};
-  return {{.levels = 2, .horizon = horizon, .top_horizon = task.step_limit}, {lower, upper}};
+  return {{.levels = 2, .horizon = horizon, .top_horizon = task.step_limit},
+          {lower, upper},
+          task.format};
 }
 
 float distance(const Space& space, std::span<const float> state, std::span<const float> goal) {

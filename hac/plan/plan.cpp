@@ -211,7 +211,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.top_horizon = hierarchy.top_horizon;
   // Where steps are dear, each is worth more updates.
   plan.settings.updates_per_step = settings.updates_per_step.value_or(
-      task.slow() ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
+      task.costly ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
   plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
   const Wayfinding usual = wayfinding(task, hierarchy.levels);
   plan.settings.return_steps = settings.return_steps.value_or(usual.return_steps);
@@ -226,6 +226,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
     plan_choices(task, plan, level, space);
     plan.space.levels.push_back(std::move(space));
   }
+  plan.space.format = task.format;
   plan_memory(plan);
   return plan;
 }

@@ -181,6 +181,7 @@ void Space::serialize(const Archive& archive) {
     space.heading.validate(state_size());
     space.goal.validate("the stored goal", state_size(), /*needs_tolerance=*/true);
   }
+  format.serialize(archive.group("observation"), state_size(), goal_size());
 }
 
 void Space::serialize_scales(const Archive& archive) {

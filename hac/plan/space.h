@@ -6,6 +6,7 @@
 #include <hindsight/common/hierarchy/hierarchy.h>
 #include <hindsight/common/hierarchy/transition.h>
 #include <hindsight/hac/goals/projection.h>
+#include <hindsight/hac/measure/observation_format.h>
 #include <hindsight/hac/views/heading.h>
 #include <hindsight/hac/views/place_cells.h>
 
@@ -54,6 +55,7 @@ struct Space {
 
   Hierarchy hierarchy;
   std::vector<LevelSpace> levels;
+  ObservationFormat format;
 
   int state_size() const { return static_cast<int>(levels.front().state_scale.size()); }
   int goal_size() const { return levels.back().goal.size(); }

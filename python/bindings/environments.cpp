@@ -85,6 +85,7 @@ std::unique_ptr<Bridge> make_bridge(nb::handle adapter, nb::handle description, 
   bridge->step = adapter.attr("step");
   task.name = nb::cast<std::string>(description.attr("name"));
   task.repeatable = false;
+  task.costly = true;
   task.validation_episodes = kValidationEpisodes;
   task.validation_interval =
       std::max<std::int64_t>({task.validation_interval, kFewestStepsBetweenValidations,

@@ -5,10 +5,11 @@ Importing it registers the built-in tasks with Gymnasium, as hindsight/PointMaze
 
 from hindsight import envs
 from hindsight._core import DivergenceError, InputError, __version__
-from hindsight.agents import HAC, Agent, HierQ, load_agent
+from hindsight.agents import Agent
 from hindsight.callbacks import Callback, TensorBoard
 from hindsight.comparison import compare
 from hindsight.envs import TaskEnv
+from hindsight.learners import HAC, HierQ, load_agent
 from hindsight.policy import Policy, load_policy
 from hindsight.results import ArmResult, Estimate, Evaluation, LevelProgress, Progress, Summary
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask

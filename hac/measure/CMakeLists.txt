@@ -1,0 +1,1 @@
+target_sources(hindsight_hac PRIVATE observation_format.cpp)

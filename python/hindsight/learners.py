@@ -1,0 +1,164 @@
+"""The two learners."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from hindsight import _core, adapters, derive, spaces, tasks
+from hindsight._core import InputError
+from hindsight.agents import KEPT_LIMITS, TASK_FILE, Agent, Folder
+from hindsight.derive import GoalSampler, Overrides
+from hindsight.options import as_text
+from hindsight.spaces import Env
+from hindsight.tasks import Coordinate, Region, Task
+
+
+class HAC(Agent):
+    """Hierarchical Actor-Critic, for continuous states and actions.
+
+    A goal environment needs no other argument; each of these overrides what would be derived. A
+    plain Box environment needs `goal`, `projection` and `tolerance`.
+
+    Args:
+        env: A task's name, a Gymnasium environment or its id, or a function that makes one.
+        goal: The values to reach, or a function that draws them from a NumPy generator.
+        projection: Where the flattened observation holds each of the goal's numbers.
+        tolerance: A radius around the goal, or a half-width for each of its numbers.
+        region: "ball" or "box", where the form of `tolerance` suggests the wrong one.
+        subgoal: What the levels propose to each other; by default the goal's coordinates.
+        goal_bounds: (low, high) for all of the goal's numbers, or a pair for each.
+        state_bounds: Likewise. They only scale the networks' inputs.
+        action_bounds: Likewise.
+        step_limit: The most steps in an episode.
+        success_key: The entry of `info` that tells success; None goes by the tolerance alone.
+        verbose: Show what was derived, and progress, on standard error.
+        **options: Those of the command line, such as levels, seed, horizon, preset and map.
+    """
+
+    def __init__(
+        self,
+        env: Folder | Env | Callable[[], Env],
+        *,
+        goal: ArrayLike | GoalSampler | None = None,
+        projection: Sequence[int | Coordinate] | None = None,
+        tolerance: float | Sequence[float] | None = None,
+        region: Region | None = None,
+        subgoal: Sequence[int | Coordinate] | None = None,
+        goal_bounds: ArrayLike | None = None,
+        state_bounds: ArrayLike | None = None,
+        action_bounds: ArrayLike | None = None,
+        step_limit: int | None = None,
+        success_key: str | None = "auto",
+        verbose: bool = True,
+        **options: Any,
+    ) -> None:
+        given = Overrides(
+            goal,
+            projection,
+            tolerance,
+            region,
+            subgoal,
+            goal_bounds,
+            state_bounds,
+            action_bounds,
+            step_limit,
+            success_key,
+        )
+        options = {"learner": "hac"} | options
+        if (name := spaces.built_in(env)) is not None:
+            # The task takes those that are options of its own, and refuses the others.
+            named = vars(given) | {"success_key": None if success_key == "auto" else success_key}
+            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
+            return
+        env = spaces.instance(env)
+        task, note = derive.continuous_task(env, given)
+        self._start(_make(env, task, goal, options), task, verbose, note)
+
+
+class HierQ(Agent):
+    """Hierarchical Q-learning with tables, for Discrete observations and actions.
+
+    Args:
+        env: A task's name, a Gymnasium environment or its id, or a function that makes one.
+        goal: The state to reach, or a function that draws one from a NumPy generator.
+        step_limit: The most steps in an episode.
+        verbose: Show what was derived, and progress, on standard error.
+        **options: Those of the command line, such as levels, seed, horizon, preset and map.
+    """
+
+    def __init__(
+        self,
+        env: str | Env | Callable[[], Env],
+        *,
+        goal: int | GoalSampler | None = None,
+        step_limit: int | None = None,
+        verbose: bool = True,
+        **options: Any,
+    ) -> None:
+        options = {"learner": "hierq"} | options
+        if (name := spaces.built_in(env)) is not None:
+            named = {"goal": goal, "step_limit": step_limit}
+            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
+            return
+        env = spaces.instance(env)
+        task = derive.discrete_task(env, goal, step_limit)
+        self._start(_make(env, task, goal, options), task, verbose)
+
+
+def load_agent(
+    folder: Folder,
+    env: str | Env | Callable[[], Env] | None = None,
+    *,
+    goal: GoalSampler | None = None,
+    threads: int | None = None,
+    max_memory: float | Literal["none"] | None = None,
+    verbose: bool = True,
+) -> Agent:
+    """Takes up a saved run where it stopped.
+
+    Args:
+        folder: As written by `Agent.save` or the command line.
+        env: The outside environment that it trained on; a built-in task is in the folder. What
+            was derived or overridden for the environment is in the folder too.
+        goal: The function that drew its goals, if it had one.
+        threads: Threads to use; the result does not depend on it.
+        max_memory: Replaces the run's limit on HierQ's tables, in gigabytes.
+        verbose: Show what was derived, and progress, on standard error.
+    """
+    file = Path(folder, TASK_FILE)
+    name = spaces.built_in(env)
+    task = bridge = None
+    if file.exists():
+        if env is None or name is not None:
+            raise InputError(f"{folder} was trained on an outside environment; pass that as env")
+        env = spaces.instance(env)
+        try:
+            task = tasks.from_json(file.read_text(encoding="utf-8-sig"))
+            bridge = adapters.bridge(env, task, goal)
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{file} is damaged: {error}") from error
+    elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
+        raise InputError(f"{folder} holds a run on a built-in task; leave out env")
+    run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
+    stored = str(run.options()["task"])
+    # The folder has its own copy of a task's file, under another name.
+    if name and name != stored and {Path(name).suffix.lower(), Path(stored).suffix} != {".toml"}:
+        raise InputError(f"{folder} holds a run on {stored}, not on {env}")
+    agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
+    agent._start(run, task, verbose)
+    agent._limits = {limit: agent.options[limit] for limit in KEPT_LIMITS}
+    return agent
+
+
+def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:
+    if misplaced := options.keys() & {*KEPT_LIMITS, "max_seconds"}:
+        raise InputError(f"give {' and '.join(sorted(misplaced))} to train(), not to the agent")
+    return as_text(options)
+
+
+def _make(env: Env, task: Task, goal: object, options: dict[str, Any]) -> _core.Run:
+    return _core.Run(adapters.bridge(env, task, goal), _agent_options(options))
