@@ -43,6 +43,7 @@ void tell_outcome(const Invocation& call, const Summary& summary, const Budget& 
                        summary.path_ratio ? fmt::format(", with paths {:.2f} times the shortest",
                                                         *summary.path_ratio)
                                           : ""));
+  if (!summary.message.empty()) call.say(summary.message);
   if (summary.unstable_episodes > 0) {
     call.say(fmt::format("The simulation became unstable in {}; those steps were not learned from.",
                          counted(summary.unstable_episodes, "episode")));

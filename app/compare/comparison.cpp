@@ -115,7 +115,7 @@ Comparison::Status Comparison::run_job(int job, Monitor& monitor, int threads) c
   if (finished(job)) return Status::kFinished;
   const fs::path folder = run_folder(job);
   const TextOptions here = {{"threads", fmt::to_string(threads)}};
-  Recipe recipe = read_config(plan_file(arm_of(job)));
+  Recipe recipe = read_stored_config(plan_file(arm_of(job)));
   const bool begun = fs::exists(folder / kConfigFile);
   if (begun) check_belongs(job, recipe);
   recipe.set(here);
@@ -148,7 +148,7 @@ std::vector<ArmResult> Comparison::gather() const {
   int unfinished = 0;
   for (int index = 0; index < arms; ++index) {
     const Arm& arm = plan_.arms[index];
-    const Recipe& planned = recipes.emplace_back(read_config(plan_file(arm)));
+    const Recipe& planned = recipes.emplace_back(read_stored_config(plan_file(arm)));
     std::vector<RunResult> runs;
     std::vector<ComparisonFacts::Seed> seeds;
     for (int job = index; job < jobs(); job += arms) {

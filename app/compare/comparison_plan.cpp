@@ -72,8 +72,7 @@ std::vector<Variation> checked_variations(const ComparisonRequest& request) {
   }
   if (!keys.contains("levels")) {
     const Assignment* levels = request.recipe.find("levels");
-    variations.push_back(
-        {"levels", {levels != nullptr ? levels->value : fmt::to_string(Options{}.levels)}});
+    variations.push_back({"levels", {levels != nullptr ? levels->value : "auto"}});
   }
   std::ranges::sort(variations, {}, [](const Variation& variation) {
     return std::pair(variation.key != "levels", variation.key);

@@ -7,6 +7,7 @@
 #include <toml++/toml.h>
 
 #include <hindsight/app/plan/config.h>
+#include <hindsight/common/support/archive.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/file.h>
 #include <hindsight/common/support/text.h>
@@ -19,6 +20,7 @@ constexpr std::size_t kMaxLineLength = 8192;
 constexpr std::size_t kMaxLines = 10'000;
 
 constexpr std::string_view kDefaults = "by_default";
+constexpr std::string_view kVersion = "format_version";
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::size_t line,
                          std::string_view cause) {
@@ -81,14 +83,24 @@ std::string toml_text(const Option& option) {
   return text.str();
 }
 
-}  // namespace
+// Gives options that are new since format 1, or have a new default, the values that it behaved as.
+void migrate_format_1(Recipe& recipe) {
+  if (const Assignment* levels = recipe.find("levels")) {
+    recipe.set(Assignment{"levels", levels->value, levels->file, levels->line});
+  }
+}
 
-Recipe read_config(const std::filesystem::path& path) {
+Recipe read_options(const std::filesystem::path& path, bool stored) {
   Recipe recipe;
   const toml::table table = parse(path);
   for (const auto& [key, node] : table) {
     const std::string name = option_name(std::string(key.str()));
     const int line = static_cast<int>(key.source().begin.line);
+    if (name == kVersion) {
+      if (node.value<int>() == Archive::kFormatVersion) continue;
+      refuse(path, line,
+             fmt::format("this build knows no {} but {}", name, Archive::kFormatVersion));
+    }
     if (node.is_table()) {
       if (name == kDefaults) continue;
       refuse(path, line, fmt::format("options stand at the top level, not in a table [{}]", name));
@@ -104,12 +116,18 @@ Recipe read_config(const std::filesystem::path& path) {
     const bool by_default = recorded != nullptr && value_text(*recorded) == value;
     recipe.set(Assignment{name, std::move(*value), path, line, by_default});
   }
+  if (!table.contains(kVersion) && (stored || table.contains(kDefaults))) migrate_format_1(recipe);
   return recipe;
 }
 
+}  // namespace
+
+Recipe read_config(const std::filesystem::path& path) { return read_options(path, false); }
+Recipe read_stored_config(const std::filesystem::path& path) { return read_options(path, true); }
+
 std::string config_text(std::string_view heading, std::span<const Option> options,
                         const Recipe& chosen) {
-  std::string text = fmt::format("# {}\n", heading);
+  std::string text = fmt::format("# {}\n{} = {}\n", heading, kVersion, Archive::kFormatVersion);
   std::string defaults =
       "\n# Values that nobody chose. While one is the same above, --config derives it anew, so "
       "that\n"

@@ -24,7 +24,7 @@ class HierQ final : public LearnerSource {
     settings_ = agent->settings();
     NewAgent made{.notes = agent->notes(),
                   .warnings = agent->warnings(),
-                  .bytes = hierq::estimate_memory(task, options.levels, settings_)};
+                  .bytes = hierq::estimate_memory(task, agent->options().levels, settings_)};
     made.agent = std::move(agent);
     return made;
   }

@@ -42,6 +42,7 @@ Json from_summary(const Summary& summary) {
   json["path_ratio"] = summary.path_ratio.value_or(kUnknown);
   json["unstable_episodes"] = summary.unstable_episodes;
   json["interrupted"] = summary.interrupted;
+  json["message"] = summary.message;
   return json;
 }
 
@@ -56,7 +57,8 @@ Summary to_summary(const Json& json) {
           .train_seconds = json.at("train_seconds"),
           .eval_seconds = json.at("eval_seconds"),
           .success_rate = optional_number(json.at("success_rate")),
-          .path_ratio = optional_number(json.at("path_ratio"))};
+          .path_ratio = optional_number(json.at("path_ratio")),
+          .message = json.value("message", "")};
 }
 
 Json from_arm(const Arm& arm) {

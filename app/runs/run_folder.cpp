@@ -120,7 +120,7 @@ void make_folder(const fs::path& folder) {
 
 Recipe read_run_config(const fs::path& folder) {
   std::error_code ignored;
-  if (fs::exists(folder / kConfigFile, ignored)) return read_config(folder / kConfigFile);
+  if (fs::exists(folder / kConfigFile, ignored)) return read_stored_config(folder / kConfigFile);
   throw InputError(fmt::format("{} is not a run's folder: {}", folder.string(),
                                fs::exists(folder / kComparisonFile, ignored)
                                    ? "it is a comparison, so name one of the runs inside it"

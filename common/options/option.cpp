@@ -94,14 +94,15 @@ template <class T>
 void OptionTable::add(std::string name, T& field, const Range& range, std::string help) {
   using Number = typename Field<T>::Number;
   constexpr bool kWhole = std::is_integral_v<Number>;
+  const bool derivable = Field<T>::kOptional || range.allows_auto;
   const std::string allowed = fmt::format("{}{}{}", kWhole ? "a whole number in " : "",
-                                          range.text(), Field<T>::kOptional ? " or auto" : "");
-  const auto get = [&field]() -> Option::Value {
+                                          range.text(), derivable ? " or auto" : "");
+  const auto get = [&field, derivable]() -> Option::Value {
     const std::optional<Number> number = field;
-    return number ? to_value(*number) : std::string(kAuto);
+    return number && !(derivable && field == T{}) ? to_value(*number) : std::string(kAuto);
   };
-  const auto set = [&field, name, range, allowed](std::string_view text) {
-    if (Field<T>::kOptional && text == kAuto) {
+  const auto set = [&field, name, range, allowed, derivable](std::string_view text) {
+    if (derivable && text == kAuto) {
       field = {};
       return;
     }

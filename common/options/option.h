@@ -17,10 +17,12 @@ struct Range {
   double high;
   bool low_is_open = false;
   bool allows_none = false;  // "none" stands for kNever
+  bool allows_auto = false;  // "auto" stands for 0, in a field that is not optional
 
   static Range closed(double low, double high) { return {low, high}; }
   static Range above(double low, double high) { return {low, high, true}; }
   Range or_none() const { return {low, high, low_is_open, true}; }
+  Range or_auto() const { return {low, high, low_is_open, allows_none, true}; }
 
   bool contains(double value) const;
   std::string text() const;

@@ -6,12 +6,13 @@
 namespace hindsight {
 namespace {
 
+constexpr int kUsualLevels = 3;
 constexpr int kLanesForCostlySteps = 4;
 
 }  // namespace
 
 void Options::declare(OptionTable& table) {
-  table.add("levels", levels, Range::closed(1, kMaxLevels),
+  table.add("levels", levels, Range::closed(1, kMaxLevels).or_auto(),
             "Levels of the hierarchy; one is flat learning with hindsight goals");
   table.add("horizon", horizon, Range::closed(1, kMaxStepLimit),
             "H: the attempts that a level makes at one goal");
@@ -36,6 +37,7 @@ void Options::declare(OptionTable& table) {
 Options Options::resolved(const TaskTerms& task) const {
   check_range("step_limit", task.step_limit, Range::closed(1, kMaxStepLimit));
   Options options = *this;
+  if (levels == kAutoLevels) options.levels = kUsualLevels;
   options.threads = threads.value_or(available_cores());
   options.lanes = lanes.value_or(task.costly && task.repeatable ? kLanesForCostlySteps : 1);
   options.test_rate = test_rate.value_or(Rules{}.test_rate);

@@ -12,13 +12,15 @@ namespace hindsight {
 // Whole numbers up to here pass through a double unchanged.
 inline constexpr std::int64_t kMaxCount = 1'000'000'000'000'000;
 inline constexpr int kMaxThreads = 4096;
+// Leaves the number of levels to the learner. Options spell it "auto".
+inline constexpr int kAutoLevels = 0;
 
 // kPaper follows Levy et al. 2019; kFast is the same code with other settings.
 enum class Preset { kFast, kPaper };
 
 // The options that both learners share. An agent derives those left empty from its task.
 struct Options {
-  int levels = 3;
+  int levels = kAutoLevels;
   std::optional<int> horizon;
   Preset preset = Preset::kFast;
   std::int64_t seed = 0;
@@ -33,7 +35,8 @@ struct Options {
 
   void declare(OptionTable& table);
 
-  // Validates, and fills in all that is still empty but the horizon, which is the learner's.
+  // Validates, and fills in all that is still empty but the horizon, which is the learner's. A
+  // learner that has not chosen the levels by then gets three.
   Options resolved(const TaskTerms& task) const;
 
   Rules rules() const;

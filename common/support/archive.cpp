@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <deque>
 #include <map>
 #include <tuple>
@@ -14,6 +15,7 @@
 #include <hindsight/common/support/archive.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/file.h>
+#include <hindsight/common/support/text.h>
 
 // A safetensors file is the length of its header in 8 little-endian bytes, a JSON header that
 // gives each tensor's type, shape and offsets, and then the tensors' bytes without gaps.
@@ -29,29 +31,60 @@ constexpr const char* kMetadata = "__metadata__";
 constexpr std::uint64_t kMaxHeaderBytes = 16 << 20;
 constexpr int kMaxHeaderDepth = 4;
 
-// XXH3 of the header, less its checksum, and of the data.
-std::string checksum(Json header, std::span<const Bytes> data) {
-  header[kMetadata].erase("checksum");
-  const std::string text = header.dump();
-  XXH3_state_t state;
-  XXH3_INITSTATE(&state);
-  XXH3_64bits_reset(&state);
-  XXH3_64bits_update(&state, text.data(), text.size());
-  for (const Bytes piece : data) XXH3_64bits_update(&state, piece.data(), piece.size());
-  return fmt::format("{:016x}", XXH3_64bits_digest(&state));
-}
+// The metadata again, as JSON in a tensor: other programs drop the header's when they save a file.
+constexpr const char* kMetadataCopy = "hindsight.metadata";
+
+using Metadata = std::map<std::string, std::string>;
+
+struct Entry {
+  std::string type;
+  std::vector<std::size_t> shape;
+  Bytes bytes;
+};
+
+// How we arrange tensors in a file. The checksum is of this arrangement, whichever a file has.
+struct Layout {
+  Layout(const std::map<std::string, Entry>& tensors, Metadata metadata) {
+    metadata.erase("checksum");
+    header[kMetadata] = metadata;
+    // Widest types first, so that every tensor is aligned for readers that map the file.
+    for (const std::string_view bits : {"64", "32", "16", "8"}) {
+      for (const auto& [name, tensor] : tensors) {
+        if (tensor.type.ends_with(bits)) add(name, tensor);
+      }
+    }
+  }
+
+  void add(const std::string& name, const Entry& tensor) {
+    header[name] = {{"dtype", tensor.type},
+                    {"shape", tensor.shape},
+                    {"data_offsets", {size, size + tensor.bytes.size()}}};
+    size += tensor.bytes.size();
+    data.push_back(tensor.bytes);
+  }
+
+  // XXH3 of the header and of the data.
+  std::string checksum() const {
+    const std::string text = header.dump();
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    XXH3_64bits_update(&state, text.data(), text.size());
+    for (const Bytes piece : data) XXH3_64bits_update(&state, piece.data(), piece.size());
+    return fmt::format("{:016x}", XXH3_64bits_digest(&state));
+  }
+
+  Json header;
+  std::vector<Bytes> data;
+  std::size_t size = 0;
+};
 
 }  // namespace
 
 struct Archive::Contents {
-  struct Entry {
-    std::string type;
-    std::vector<std::size_t> shape;
-    Bytes bytes;
-  };
-
   std::map<std::string, Entry> tensors;
-  std::map<std::string, std::string> metadata;
+  Metadata metadata;
+  int version = kFormatVersion;
   std::deque<std::vector<std::byte>> copies;  // when saving
   boost::interprocess::mapped_region file;    // when loading
   std::filesystem::path path;
@@ -74,6 +107,17 @@ struct Archive::Contents {
     return {static_cast<const std::byte*>(file.get_address()), file.get_size()};
   }
 
+  Json parse(Bytes bytes) const {
+    if (bytes.size() > kMaxHeaderBytes) refuse("its header is damaged");
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    // A first pass only bounds the depth: keeping objects under a callback takes quadratic time.
+    std::ignore = Json::parse(text, [this](int depth, Json::parse_event_t, Json&) {
+      if (depth > kMaxHeaderDepth) refuse("its header is damaged");
+      return false;
+    });
+    return Json::parse(text);
+  }
+
   void read(std::string_view kind) {
     Bytes rest = map();
     std::uint64_t length = 0;
@@ -81,36 +125,49 @@ struct Archive::Contents {
     rest = rest.subspan(sizeof length);
     if (length > kMaxHeaderBytes) refuse("it is damaged, or not a safetensors file");
     if (length > rest.size()) refuse("it is cut short");
-    const std::string_view text(reinterpret_cast<const char*>(rest.data()), length);
-    // A first pass only bounds the depth: keeping objects under a callback takes quadratic time.
-    std::ignore = Json::parse(text, [this](int depth, Json::parse_event_t, Json&) {
-      if (depth > kMaxHeaderDepth) refuse("its header is damaged");
-      return false;
-    });
-    const Json header = Json::parse(text);
+    const Json header = parse(rest.first(length));
     const Bytes data = rest.subspan(length);
 
-    if (header.contains(kMetadata)) header.at(kMetadata).get_to(metadata);
-    check_format(kind);
+    std::size_t unused = data.size();
     for (const auto& item : header.items()) {
-      if (item.key() == kMetadata) continue;
+      if (item.key() == kMetadata) {
+        if (!item.value().is_null()) item.value().get_to(metadata);
+        continue;
+      }
       const auto [begin, end] = item.value().at("data_offsets").get<std::array<std::size_t, 2>>();
       if (begin > end || end > data.size()) refuse("it is cut short or damaged");
+      if (end - begin > unused) refuse("it is damaged: its tensors overlap");
+      unused -= end - begin;
       tensors[item.key()] = {item.value().at("dtype"), item.value().at("shape"),
                              data.subspan(begin, end - begin)};
     }
-    if (metadata["checksum"] != checksum(header, std::span(&data, 1))) {
+
+    const auto copy = tensors.extract(kMetadataCopy);
+    const Metadata ours = copy ? parse(copy.mapped().bytes).get<Metadata>() : metadata;
+    if (!metadata.contains("format_version") && !metadata.contains("checksum")) metadata = ours;
+    check_format(kind);
+    const Layout layout(tensors, ours);
+    if (unused > 0 || layout.data.size() != tensors.size() ||
+        !std::ranges::includes(metadata, ours) || metadata["checksum"] != layout.checksum()) {
       refuse("it is damaged: its checksum does not match");
     }
+    metadata = ours;
   }
 
   void check_format(std::string_view kind) {
-    if (metadata["format"] != "hindsight" || metadata["format_version"].empty()) {
-      refuse("it is damaged, or not a file of Hindsight's");
+    const std::string& stated = metadata["format_version"];
+    if (metadata["format"] != "hindsight" || stated.empty()) {
+      refuse("it is damaged, has lost its metadata, or is not a file of Hindsight's");
     }
-    if (metadata["format_version"] != std::to_string(kFormatVersion)) {
+    const char* const end = stated.data() + stated.size();
+    version = 0;
+    if (std::from_chars(stated.data(), end, version).ptr != end || version < 1) {
+      refuse(fmt::format("its format version {} is unknown; this build reads 1 to {}",
+                         text::excerpt(stated), kFormatVersion));
+    }
+    if (version > kFormatVersion) {
       refuse(fmt::format("its format version {} is newer than this build's {}; upgrade Hindsight",
-                         metadata["format_version"], kFormatVersion));
+                         version, kFormatVersion));
     }
     if (metadata["kind"] != kind) {
       refuse(fmt::format("it is a {}, not a {}", metadata["kind"], kind));
@@ -143,31 +200,23 @@ Archive Archive::open(const std::filesystem::path& path, std::string_view kind) 
 }
 
 void Archive::write(const std::filesystem::path& path) const {
-  Json header = {{kMetadata, contents_->metadata}};
-  std::vector<Bytes> pieces(2);  // the header's length, the header, then the tensors
-  std::size_t offset = 0;
-  // Widest types first, so that every tensor is aligned for readers that map the file.
-  for (const std::string_view bits : {"64", "32", "16", "8"}) {
-    for (const auto& [name, tensor] : contents_->tensors) {
-      if (tensor.type.substr(1) != bits) continue;
-      header[name] = {{"dtype", tensor.type},
-                      {"shape", tensor.shape},
-                      {"data_offsets", {offset, offset + tensor.bytes.size()}}};
-      offset += tensor.bytes.size();
-      pieces.push_back(tensor.bytes);
-    }
-  }
-  header[kMetadata]["checksum"] = checksum(header, pieces);
+  Layout layout(contents_->tensors, contents_->metadata);
+  layout.header[kMetadata]["checksum"] = layout.checksum();
+  const std::string copy = layout.header[kMetadata].dump();
+  layout.add(kMetadataCopy, {"U8", {copy.size()}, std::as_bytes(std::span(copy))});
 
-  std::string text = header.dump();
+  std::string text = layout.header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const std::uint64_t length = text.size();
-  pieces[0] = std::as_bytes(std::span(&length, 1));
-  pieces[1] = std::as_bytes(std::span(text));
+  std::vector<Bytes> pieces = {std::as_bytes(std::span(&length, 1)),
+                               std::as_bytes(std::span(text))};
+  pieces.insert(pieces.end(), layout.data.begin(), layout.data.end());
   write_atomically(path, pieces);
 }
 
 bool Archive::loading() const { return !contents_->path.empty(); }
+
+int Archive::version() const { return contents_->version; }
 
 Archive Archive::group(std::string_view name) const {
   return {contents_, fmt::format("{}{}.", prefix_, name)};
@@ -206,7 +255,7 @@ void Archive::transfer(std::string_view name, Tensor tensor, bool copy) const {
     contents_->tensors[key] = {std::move(tensor.type), std::move(tensor.shape), bytes};
     return;
   }
-  const Contents::Entry& stored = contents_->tensor(key);
+  const Entry& stored = contents_->tensor(key);
   if (stored.type != tensor.type || stored.shape != tensor.shape ||
       stored.bytes.size() != tensor.bytes.size()) {
     refuse(fmt::format("its {} is {}[{}]; expected {}[{}]", key, stored.type,

@@ -21,18 +21,20 @@ namespace hindsight {
 // handle; copies and groups share one file. A missing or misshapen entry is an InputError.
 class Archive {
  public:
-  static constexpr int kFormatVersion = 1;
+  static constexpr int kFormatVersion = 2;
 
   // An empty archive to save; `kind` is "policy" or "checkpoint".
   static Archive create(std::string_view kind);
 
-  // Refuses a file that is damaged, newer than this build, or of another kind.
+  // Refuses a file that is damaged, of an unknown format version, or of another kind.
   static Archive open(const std::filesystem::path& path, std::string_view kind);
 
   // Replaces `path` atomically. The same contents give the same bytes.
   void write(const std::filesystem::path& path) const;
 
   bool loading() const;
+  // The format version of a loaded file, from 1 up; kFormatVersion when saving.
+  int version() const;
 
   // The entries whose names start with "<name>.".
   Archive group(std::string_view name) const;

@@ -58,6 +58,7 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
       continue;
     }
     if (steps >= last_step || clock.seconds() >= limits.max_seconds) break;
+    if (!engine().why_stopped().empty()) break;
     train_briefly(std::min(due, last_step));
     monitor.on_pause(summary());
   }
@@ -68,6 +69,8 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
       {.episodes = tests, .seed = static_cast<std::uint64_t>(options_.seed)}, monitor);
   Summary result = summary();
   result.solved = solved(target);
+  if (!result.solved) result.message = engine().why_stopped();
+  if (!result.solved && result.message.empty()) result.message = engine().diagnosis();
   result.interrupted = test.episodes() < tests;
   if (!result.interrupted) {
     result.success_rate = test.success_rate();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <hindsight/common/options/options.h>
@@ -61,6 +62,9 @@ class Agent {
     // work to do may pause sooner.
     virtual void advance(std::int64_t steps) = 0;
     virtual Counters counters() const = 0;
+    // Empty unless the learner has something to say; see StoppingLearner and DiagnosingLearner.
+    virtual std::string why_stopped() const = 0;
+    virtual std::string diagnosis() const = 0;
     // Reports on the time since the last call.
     virtual LevelProgress take_progress(int level) = 0;
     virtual Evaluation evaluate(const EvaluationRequest& request) = 0;

@@ -53,6 +53,8 @@ struct Summary {
   // an interruption.
   std::optional<double> success_rate;
   std::optional<double> path_ratio;
+  // Why the learner could not go on, or what it knows of why the target was missed. Often empty.
+  std::string message;
 };
 
 // Watches a training run, on the thread that called train(). The agent may be saved or evaluated

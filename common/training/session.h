@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,19 @@ concept SlicedLearner = requires(L& learner) {
   { learner.prepare() } -> std::same_as<bool>;
 };
 
+// One that may be unable to go on, such as when it outgrows its memory. It is asked before each
+// tick; a text ends training, and becomes the summary's message.
+template <class L>
+concept StoppingLearner = requires(const L& learner) {
+  { learner.why_stopped() } -> std::same_as<std::string>;
+};
+
+// One that may know why a run ended unsolved. That text becomes the summary's message.
+template <class L>
+concept DiagnosingLearner = requires(const L& learner) {
+  { learner.diagnosis() } -> std::same_as<std::string>;
+};
+
 // Feeds a learner from a task's lanes, and keeps all that must be saved to go on exactly.
 template <Learner L>
 class Session final : public Agent::Engine {
@@ -80,7 +94,8 @@ class Session final : public Agent::Engine {
   L& learner() { return learner_; }
 
   void advance(std::int64_t steps) override {
-    while (counters_.steps < steps || (!repeatable_ && rollout_[0].running())) {
+    while ((counters_.steps < steps && why_stopped().empty()) ||
+           (!repeatable_ && rollout_[0].running())) {
       if constexpr (SlicedLearner<L>) {
         while (!learner_.prepare()) {
           if (repeatable_ || !rollout_[0].running()) return;
@@ -98,6 +113,16 @@ class Session final : public Agent::Engine {
   }
 
   Counters counters() const override { return counters_; }
+
+  std::string why_stopped() const override {
+    if constexpr (StoppingLearner<L>) return learner_.why_stopped();
+    return "";
+  }
+
+  std::string diagnosis() const override {
+    if constexpr (DiagnosingLearner<L>) return learner_.diagnosis();
+    return "";
+  }
 
   LevelProgress take_progress(int level) override {
     const Tally tally = std::exchange(tallies_[level], {});

@@ -38,6 +38,7 @@ nb::dict fields_of(const Summary& summary) {
   fields["success_rate"] = summary.success_rate;
   fields["path_ratio"] = summary.path_ratio;
   fields["unstable_episodes"] = summary.unstable_episodes;
+  fields["message"] = summary.message;
   return fields;
 }
 

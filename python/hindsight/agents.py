@@ -172,7 +172,7 @@ def _outcome(summary: Summary) -> str:
     outcome = f"{verdict} after {spent}; success {summary.success_rate:.1%}"
     if summary.unstable_episodes:
         outcome += f"; unstable episodes: {summary.unstable_episodes}"
-    return outcome
+    return f"{outcome}\n{summary.message}".rstrip()
 
 
 @contextmanager

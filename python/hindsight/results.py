@@ -24,6 +24,8 @@ class Summary:
     path_ratio: float | None
     unstable_episodes: int
     """Training episodes that ended because a robot's simulation blew up."""
+    message: str
+    """Why the learner could not go on, or what it knows of why the target was missed."""
 
 
 @dataclass(frozen=True)

@@ -143,8 +143,8 @@ TEST_F(Comparisons, SettingOfOneLearnerGoesToItsArmsAlone) {
     labels.push_back(arm.label);
     EXPECT_THAT(read_file("c/arms/" + arm.name + "/plan.toml"), HasSubstr("batch_size = 17 "));
   }
-  EXPECT_THAT(labels,
-              ElementsAre("3 levels, hindsight_share=0.5", "3 levels, hindsight_share=1", "hiro"));
+  EXPECT_THAT(labels, ElementsAre("auto levels, hindsight_share=0.5",
+                                  "auto levels, hindsight_share=1", "hiro"));
   expect_refused("compare point-maze --baseline hiro --set epsilon=0.1 --out d",
                  "epsilon does not apply");
 }

@@ -68,7 +68,8 @@ TEST_F(ArchiveFile, IsSafetensorsWithTheWidestTypeFirst) {
   EXPECT_THAT(bytes_,
               testing::HasSubstr(
                   R"("layer.2.weights":{"data_offsets":[16,40],"dtype":"F32","shape":[2,3]})"));
-  const std::string header = bytes_.substr(8, bytes_.size() - 8 - 41);
+  const std::string header =
+      bytes_.substr(8, bytes_.find_first_not_of(' ', bytes_.find("}}") + 2) - 8);
   EXPECT_EQ(header.size() % 8, 0);
   EXPECT_TRUE(bytes_.starts_with(with_length(header)));
 }
@@ -91,6 +92,12 @@ TEST_F(ArchiveFile, ANewerFormatAsksForAnUpgrade) {
   const std::string key = R"("format_version":")";
   bytes_[bytes_.find(key) + key.size()] = '9';
   EXPECT_THAT(opening(bytes_), test::refused("version 9 is newer"));
+  bytes_[bytes_.find(key) + key.size()] = '0';
+  EXPECT_THAT(opening(bytes_), test::refused("is unknown; this build reads 1 to 2"));
+}
+
+TEST_F(ArchiveFile, BytesAfterItsEndAreRefused) {
+  EXPECT_THAT(opening(bytes_ + "x"), test::refused("damaged"));
 }
 
 TEST_F(ArchiveFile, OtherFilesAreNamedForWhatTheyAre) {

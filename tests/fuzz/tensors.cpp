@@ -57,6 +57,7 @@ Tensors Tensors::read(const std::filesystem::path& path) {
   header[kMetadata].get_to(result.metadata);
   result.metadata.erase("checksum");
   header.erase(kMetadata);
+  header.erase("hindsight.metadata");
   for (const auto& item : header.items()) {
     const auto [begin, end] = item.value()["data_offsets"].get<std::array<std::size_t, 2>>();
     result.tensors[item.key()] = {item.value()["dtype"], item.value()["shape"],
@@ -68,11 +69,14 @@ Tensors Tensors::read(const std::filesystem::path& path) {
 void Tensors::write(const std::filesystem::path& path) const {
   Json header = {{kMetadata, metadata}};
   std::string data;
-  for (const auto& [name, tensor] : tensors) {
-    header[name] = {{"dtype", tensor.type},
-                    {"shape", tensor.shape},
-                    {"data_offsets", {data.size(), data.size() + tensor.bytes.size()}}};
-    data += tensor.bytes;
+  for (const std::string_view bits : {"64", "32", "16", "8"}) {
+    for (const auto& [name, tensor] : tensors) {
+      if (!tensor.type.ends_with(bits)) continue;
+      header[name] = {{"dtype", tensor.type},
+                      {"shape", tensor.shape},
+                      {"data_offsets", {data.size(), data.size() + tensor.bytes.size()}}};
+      data += tensor.bytes;
+    }
   }
   const std::string hashed = header.dump() + data;
   header[kMetadata]["checksum"] = fmt::format("{:016x}", XXH3_64bits(hashed.data(), hashed.size()));
