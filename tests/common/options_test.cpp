@@ -55,7 +55,7 @@ TEST_F(Table, ABadValueIsNamedWithWhatIsAllowedAndChangesNothing) {
               test::refused("is 0; expected (0, 1] or none or auto"));
   EXPECT_THAT(setting("preset", "Fast"), test::refused("preset is Fast; expected fast or paper"));
   for (const char* text :
-       {"", "2.5", "2,5", "2.000", "2x", "nan", "inf", "1e999", "none", "auto"}) {
+       {"", "2.5", "2,5", "2.000", "2x", "nan", "inf", "1e999", "none", "0"}) {
     EXPECT_THAT(setting("levels", text), test::refused("levels is ")) << text;
   }
   EXPECT_EQ(options_.levels, Options{}.levels);
@@ -68,7 +68,7 @@ TEST_F(Table, AnUnknownNameGetsTheNearestKnownOne) {
 
 TEST(Options, FieldsAssignedInCodeAreCheckedToo) {
   const TaskTerms task{.step_limit = 10};
-  EXPECT_THAT([&] { Options{.levels = 0}.resolved(task); }, test::refused("levels is 0"));
+  EXPECT_THAT([&] { Options{.levels = -1}.resolved(task); }, test::refused("levels is -1"));
   EXPECT_THAT([&] { Options{.test_rate = NAN}.resolved(task); }, test::refused("test_rate is nan"));
   EXPECT_THAT([&] { Budget{.max_steps = -1}.resolved(task); }, test::refused("max_steps is -1"));
   EXPECT_THAT([] { Options{}.resolved({}); }, test::refused("step_limit is 0"));
