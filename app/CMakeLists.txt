@@ -14,9 +14,9 @@ hindsight_library(app
   plan/config.cpp
   plan/learners.cpp
   plan/option_reference.cpp
-  plan/recipe.cpp
   plan/robot_source.cpp
-  plan/setup.cpp
+  plan/run_plan.cpp
+  plan/run_request.cpp
   runs/csv.cpp
   runs/json.cpp
   runs/run.cpp

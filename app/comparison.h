@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 #include <hindsight/app/report/report.h>
 #include <hindsight/common/training/progress.h>
 
@@ -23,7 +23,7 @@ struct ComparisonRequest {
   static constexpr int kMaxRuns = 100'000;
   static constexpr int kMaxArms = 1000;
 
-  Recipe recipe;                      // its seed is the first of each arm
+  RunRequest run;                     // its seed is the first of each arm
   std::vector<Variation> variations;  // "levels" is one like any other
   std::vector<std::string> baselines;
   int seeds = 10;
@@ -98,7 +98,7 @@ class Comparison {
   const Arm& arm_of(int job) const { return plan_.arms[job % plan_.arms.size()]; }
   std::int64_t seed_of(int job) const;
   std::filesystem::path plan_file(const Arm& arm) const;
-  void check_belongs(int job, Recipe planned) const;
+  void check_belongs(int job, RunRequest planned) const;
 
   std::filesystem::path folder_;
   ComparisonPlan plan_;

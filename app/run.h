@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/app/plan/recipe.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
+#include <hindsight/app/plan/run_request.h>
 #include <hindsight/app/runs/run_folder.h>
 #include <hindsight/common/training/agent.h>
 
@@ -15,14 +15,14 @@ namespace hindsight::app {
 
 // An agent with all that is needed to keep it as a run's folder, and to take it up again:
 //
-//   Run run(Recipe("point-maze", {{"map", "medium"}, {"levels", "2"}}));
+//   Run run(RunRequest("point-maze", {{"map", "medium"}, {"levels", "2"}}));
 //   run.train("runs/medium", monitor);
 //
 // A folder is locked only while a call writes to it.
 class Run {
  public:
   // Checks the options and makes the agent. Nothing is written.
-  explicit Run(const Recipe& recipe);
+  explicit Run(const RunRequest& asked);
 
   // The run in `folder`, at its last checkpoint or else at its start. One that was trained on an
   // environment of the caller's own needs that again. `changes` are as for change(); max_seconds
@@ -32,7 +32,7 @@ class Run {
 
   // A divergence in train(folder, ...) replaces the agent, so do not keep the reference.
   Agent& agent() { return *made_.agent; }
-  const Setup& setup() const { return *setup_; }
+  const RunPlan& plan() const { return *plan_; }
   // For the start of a run, a line each: how the map was read, and what was derived.
   std::vector<std::string> notes() const;
   const std::vector<std::string>& warnings() const { return made_.warnings; }
@@ -68,7 +68,7 @@ class Run {
   void remember(const std::filesystem::path& folder);
   std::string report(Monitor& monitor);
 
-  std::unique_ptr<Setup> setup_;
+  std::unique_ptr<RunPlan> plan_;
   NewAgent made_;
   std::string title_;
   std::vector<Attachment> callers_files_;

@@ -10,7 +10,7 @@
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/comparison.h>
 #include <hindsight/app/plan/option_reference.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/common/support/error.h>
 
 namespace hindsight::app {

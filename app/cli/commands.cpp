@@ -24,8 +24,8 @@ TextOptions Invocation::options() const {
   return all;
 }
 
-Recipe Invocation::recipe() const {
-  Recipe all = arguments.config ? read_config(*arguments.config) : Recipe();
+RunRequest Invocation::request() const {
+  RunRequest all = arguments.config ? read_config(*arguments.config) : RunRequest();
   all.erase_defaults();
   if (arguments.task) all.set(Assignment{"task", *arguments.task});
   all.set(options());

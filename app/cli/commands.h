@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <hindsight/app/cli/console.h>
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 
 namespace hindsight::app {
 
@@ -46,7 +46,7 @@ struct Invocation {
   // The flags' options, then those of --set.
   TextOptions options() const;
   // --config, overridden by the task and the options.
-  Recipe recipe() const;
+  RunRequest request() const;
 };
 
 void list_tasks(const Invocation& call);

@@ -39,33 +39,33 @@ std::vector<std::string> split_list(std::string_view text) {
   return items;
 }
 
-int threads_of(const Recipe& recipe) {
+int threads_of(const RunRequest& asked) {
   Options options;
   OptionTable table;
   options.declare(table);
-  if (const Assignment* given = recipe.find("threads")) table.set(given->key, given->value);
+  if (const Assignment* given = asked.find("threads")) table.set(given->key, given->value);
   return options.threads.value_or(available_cores());
 }
 
 ComparisonRequest request_of(const Invocation& call) {
-  ComparisonRequest request{call.recipe()};
-  Recipe& recipe = request.recipe;
+  ComparisonRequest request{call.request()};
+  RunRequest& asked = request.run;
   for (const std::string& names : call.arguments.baselines) {
     for (std::string& name : split_list(names)) request.baselines.push_back(std::move(name));
   }
   for (const std::string& text : call.arguments.variations) {
     const auto [key, values] = split_assignment("--vary", text);
-    const Assignment* given = recipe.find(option_name(key));
+    const Assignment* given = asked.find(option_name(key));
     if (given != nullptr && given->file.empty()) throw InputError(key + " is both set and varied");
-    recipe.erase(option_name(key));
+    asked.erase(option_name(key));
     request.variations.push_back({key, split_list(values)});
   }
-  if (const Assignment* levels = recipe.find("levels")) {
+  if (const Assignment* levels = asked.find("levels")) {
     request.variations.push_back({"levels", split_list(levels->value)});
   }
-  if (const Assignment* seeds = recipe.find("seeds")) {
+  if (const Assignment* seeds = asked.find("seeds")) {
     request.seeds = whole_number("seeds", seeds->value, 1, ComparisonRequest::kMaxRuns);
-    recipe.erase("seeds");
+    asked.erase("seeds");
   }
   return request;
 }
@@ -177,12 +177,12 @@ void carry_out(const Invocation& call, const Comparison& comparison, const Shard
 void compare(const Invocation& call) {
   const Shard shard = parse_shard(call.arguments.shard);
   const ComparisonRequest request = request_of(call);
-  const int threads = threads_of(request.recipe);
+  const int threads = threads_of(request.run);
   carry_out(call, Comparison::plan(request, *call.arguments.out), shard, threads);
 }
 
 void resume_comparison(const Invocation& call) {
-  const Recipe changes = call.recipe();
+  const RunRequest changes = call.request();
   for (const Assignment& change : changes.assignments()) {
     if (change.key == "threads") continue;
     throw InputError(change.key + " cannot change once a comparison has begun");

@@ -8,7 +8,7 @@
 
 #include <hindsight/app/cli/commands.h>
 #include <hindsight/app/cli/signals.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/app/report/picture.h>
 #include <hindsight/app/runs/json.h>
 #include <hindsight/app/runs/run_folder.h>
@@ -76,14 +76,14 @@ class Showpiece {
   int successes_ = 0;
 };
 
-std::vector<fs::path> files_in_use(const fs::path& folder, const Setup& setup,
+std::vector<fs::path> files_in_use(const fs::path& folder, const RunPlan& plan,
                                    const Arguments& arguments) {
   std::vector<fs::path> files;
   for (const std::string_view name :
        {kConfigFile, kPolicyFile, kCheckpointFile, kProgressFile, kResultFile, kReportFile}) {
     files.push_back(folder / name);
   }
-  for (const Attachment& file : setup.task().attachments) files.push_back(folder / file.name);
+  for (const Attachment& file : plan.task().attachments) files.push_back(folder / file.name);
   if (arguments.scenario) files.emplace_back(*arguments.scenario);
   return files;
 }
@@ -114,33 +114,33 @@ void evaluate(const Invocation& call) {
       names_policy ? fs::path(arguments.run) : fs::path(arguments.run) / kPolicyFile;
   const fs::path folder = policy.parent_path();
 
-  Recipe recipe = read_run_config(folder);
-  recipe.erase("threads");
-  recipe.set(call.options());
+  RunRequest asked = read_run_config(folder);
+  asked.erase("threads");
+  asked.set(call.options());
   std::optional<int> episodes;
-  if (const Assignment* given = recipe.find("episodes")) {
+  if (const Assignment* given = asked.find("episodes")) {
     episodes = whole_number(given->key, given->value, 1, kMaxEpisodes);
-    recipe.erase("episodes");
+    asked.erase("episodes");
   }
-  const Setup setup(recipe);
-  const Scene& scene = setup.task().scene;
+  const RunPlan plan(asked);
+  const Scene& scene = plan.task().scene;
 
-  EvaluationRequest request{.episodes = episodes.value_or(setup.terms().costly ? 100 : 1000),
-                            .seed = static_cast<std::uint64_t>(setup.options().seed),
+  EvaluationRequest request{.episodes = episodes.value_or(plan.terms().costly ? 100 : 1000),
+                            .seed = static_cast<std::uint64_t>(plan.options().seed),
                             .interrupted = [] { return SignalScope::caught() != 0; }};
   std::optional<AnyTask> scenario_task;
   int skipped = 0;
   if (arguments.scenario) {
-    if (!setup.task().scenario) {
-      throw InputError(fmt::format("--scen applies to grids, not to {}", setup.terms().name));
+    if (!plan.task().scenario) {
+      throw InputError(fmt::format("--scen applies to grids, not to {}", plan.terms().name));
     }
-    const hierq::ScenarioTask scenario = setup.task().scenario(read_scenario(*arguments.scenario));
+    const hierq::ScenarioTask scenario = plan.task().scenario(read_scenario(*arguments.scenario));
     scenario_task = scenario.task;
     request.episodes = episodes.value_or(scenario.episodes);
     skipped = scenario.skipped;
   }
 
-  std::vector<fs::path> taken = files_in_use(folder, setup, arguments);
+  std::vector<fs::path> taken = files_in_use(folder, plan, arguments);
   taken.push_back(policy);
   LineFile traces(arguments.trace, taken);
   if (arguments.trace) taken.emplace_back(*arguments.trace);
@@ -153,14 +153,14 @@ void evaluate(const Invocation& call) {
     };
   }
   if (arguments.transitions) {
-    request.rules = setup.options().rules();
+    request.rules = plan.options().rules();
     request.on_transition = [&](int episode, const Transition& transition) {
       transitions.write(transition_line(scene, episode, transition));
     };
   }
 
   const Evaluation evaluation =
-      setup.evaluate(policy, request, scenario_task ? &*scenario_task : nullptr);
+      plan.evaluate(policy, request, scenario_task ? &*scenario_task : nullptr);
   traces.close();
   transitions.close();
   if (arguments.show && showpiece.best()) {
@@ -173,7 +173,7 @@ void evaluate(const Invocation& call) {
   tell_outcome(call, evaluation, skipped);
   if (!arguments.json) return;
   call.out.write(
-      evaluation_json(evaluation, setup.task().scenario ? std::optional(skipped) : std::nullopt));
+      evaluation_json(evaluation, plan.task().scenario ? std::optional(skipped) : std::nullopt));
 }
 
 }  // namespace hindsight::app

@@ -56,7 +56,7 @@ void tell_outcome(const Invocation& call, const Summary& summary, const Budget& 
 }
 
 Summary train_in(const Invocation& call, Run& run, const fs::path& folder) {
-  const Budget& budget = run.setup().budget();
+  const Budget& budget = run.plan().budget();
   Summary summary;
   try {
     TerminalMonitor monitor(call.err, budget);
@@ -80,10 +80,10 @@ bool is_comparison(const fs::path& folder) {
 }  // namespace
 
 void train(const Invocation& call) {
-  const Recipe recipe = call.recipe();
+  const RunRequest asked = call.request();
   const std::optional<std::string>& out = call.arguments.out;
   if (out) refuse_if_used(*out);
-  Run run(recipe);
+  Run run(asked);
   const std::string& name = run.agent().terms().name;
   const fs::path folder =
       out ? fs::path(*out) : numbered_folder("runs", fs::path(name).filename().string());
@@ -101,7 +101,7 @@ void resume(const Invocation& call) {
   Run run = Run::open(folder, call.options());
   const std::int64_t steps = run.agent().summary().steps;
   std::vector<std::string> warnings = run.warnings();
-  if (const std::int64_t most = *run.setup().budget().max_steps; steps >= most) {
+  if (const std::int64_t most = *run.plan().budget().max_steps; steps >= most) {
     warnings.push_back(fmt::format(
         "the run has taken {}, so a budget of {} leaves none; --max-steps counts from its start",
         counted(steps, "step"), most));

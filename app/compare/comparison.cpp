@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Target target_of(const Recipe& planned) {
+Target target_of(const RunRequest& planned) {
   Budget budget;
   OptionTable table;
   budget.declare(table);
@@ -26,12 +26,12 @@ Target target_of(const Recipe& planned) {
   return {budget.target_success.value_or(kNever), budget.target_path_ratio.value_or(kNever)};
 }
 
-std::vector<ShownOption> shared_options(const std::vector<Recipe>& arms) {
+std::vector<ShownOption> shared_options(const std::vector<RunRequest>& arms) {
   std::vector<Assignment> shared = arms.front().assignments();
   std::ranges::sort(shared, {}, &Assignment::line);
   std::vector<ShownOption> shown;
   for (const Assignment& given : shared) {
-    const auto differs = [&given](const Recipe& arm) {
+    const auto differs = [&given](const RunRequest& arm) {
       const Assignment* other = arm.find(given.key);
       return other != nullptr && other->value != given.value;
     };
@@ -97,8 +97,8 @@ fs::path Comparison::run_folder(int job) const {
 bool Comparison::finished(int job) const { return fs::exists(run_folder(job) / kResultFile); }
 
 // A run can be resumed by hand with another budget, or replaced by another.
-void Comparison::check_belongs(int job, Recipe planned) const {
-  const Recipe actual = read_run_config(run_folder(job));
+void Comparison::check_belongs(int job, RunRequest planned) const {
+  const RunRequest actual = read_run_config(run_folder(job));
   planned.set(Assignment{"seed", fmt::to_string(seed_of(job))});
   for (const Assignment& wanted : planned.assignments()) {
     const Assignment* found = actual.find(wanted.key);
@@ -115,19 +115,19 @@ Comparison::Status Comparison::run_job(int job, Monitor& monitor, int threads) c
   if (finished(job)) return Status::kFinished;
   const fs::path folder = run_folder(job);
   const TextOptions here = {{"threads", fmt::to_string(threads)}};
-  Recipe recipe = read_stored_config(plan_file(arm_of(job)));
+  RunRequest asked = read_stored_config(plan_file(arm_of(job)));
   const bool begun = fs::exists(folder / kConfigFile);
-  if (begun) check_belongs(job, recipe);
-  recipe.set(here);
-  recipe.set(Assignment{"seed", fmt::to_string(seed_of(job))});
-  recipe.own_task = own_task_;
+  if (begun) check_belongs(job, asked);
+  asked.set(here);
+  asked.set(Assignment{"seed", fmt::to_string(seed_of(job))});
+  asked.own_task = own_task_;
 
-  Run run = begun ? Run::open(folder, here, own_task_) : Run(recipe);
-  if (const Assignment* limit = recipe.find("max_seconds"); begun && limit != nullptr) {
+  Run run = begun ? Run::open(folder, here, own_task_) : Run(asked);
+  if (const Assignment* limit = asked.find("max_seconds"); begun && limit != nullptr) {
     run.change({{limit->key, limit->value}});
     const Summary so_far = run.agent().summary();
     const double left =
-        run.setup().budget().max_seconds - so_far.train_seconds - so_far.eval_seconds;
+        run.plan().budget().max_seconds - so_far.train_seconds - so_far.eval_seconds;
     if (left != kNever) run.change({{limit->key, fmt::to_string(std::max(left, 1e-9))}});
   }
   try {
@@ -142,13 +142,13 @@ Comparison::Status Comparison::run_job(int job, Monitor& monitor, int threads) c
 std::vector<ArmResult> Comparison::gather() const {
   const FolderLock lock(folder_, FolderLock::IfHeld::kWait);
   const int arms = static_cast<int>(plan_.arms.size());
-  std::vector<Recipe> recipes;
+  std::vector<RunRequest> requests;
   std::vector<ArmResult> results;
   ComparisonFacts facts{.title = plan_.title};
   int unfinished = 0;
   for (int index = 0; index < arms; ++index) {
     const Arm& arm = plan_.arms[index];
-    const Recipe& planned = recipes.emplace_back(read_stored_config(plan_file(arm)));
+    const RunRequest& planned = requests.emplace_back(read_stored_config(plan_file(arm)));
     std::vector<RunResult> runs;
     std::vector<ComparisonFacts::Seed> seeds;
     for (int job = index; job < jobs(); job += arms) {
@@ -165,11 +165,11 @@ std::vector<ArmResult> Comparison::gather() const {
         {arm.label, result.steps, result.seconds, result.success_rate, std::move(seeds)});
   }
 
-  facts.options = shared_options(recipes);
-  facts.target = target_of(recipes.front());
+  facts.options = shared_options(requests);
+  facts.target = target_of(requests.front());
   facts.note = "A seed that missed the target counts as never reaching it.";
-  for (const Recipe& recipe : recipes) {
-    if (target_of(recipe).success == facts.target.success) continue;
+  for (const RunRequest& asked : requests) {
+    if (target_of(asked).success == facts.target.success) continue;
     facts.note += " The arms have different targets; the chart marks the first arm's.";
     break;
   }

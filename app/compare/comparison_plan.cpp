@@ -11,7 +11,7 @@
 #include <hindsight/app/comparison.h>
 #include <hindsight/app/plan/config.h>
 #include <hindsight/app/plan/option_reference.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/app/runs/json.h>
 #include <hindsight/app/runs/run_folder.h>
 #include <hindsight/common/support/file.h>
@@ -71,7 +71,7 @@ std::vector<Variation> checked_variations(const ComparisonRequest& request) {
     if (!keys.insert(key).second) throw InputError(key + " is varied twice");
   }
   if (!keys.contains("levels")) {
-    const Assignment* levels = request.recipe.find("levels");
+    const Assignment* levels = request.run.find("levels");
     variations.push_back({"levels", {levels != nullptr ? levels->value : "auto"}});
   }
   std::ranges::sort(variations, {}, [](const Variation& variation) {
@@ -133,12 +133,12 @@ std::vector<Arm> arms_of(const ComparisonRequest& request) {
 }
 
 PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
-  Recipe recipe = request.recipe;
-  for (const Assignment& given : request.recipe.assignments()) {
-    if (given.key == "levels" || !reaches(given.key, arm.values, request)) recipe.erase(given.key);
+  RunRequest asked = request.run;
+  for (const Assignment& given : request.run.assignments()) {
+    if (given.key == "levels" || !reaches(given.key, arm.values, request)) asked.erase(given.key);
   }
-  recipe.set(arm.values);
-  Setup setup(recipe);
+  asked.set(arm.values);
+  RunPlan plan(asked);
 
   // What the learner derives may depend on the seed, so its options are kept as they were given.
   // The budget is kept as resolved.
@@ -146,23 +146,23 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
   OptionTable budget_options;
   budget.declare(budget_options);
   std::vector<Option> options;
-  for (Option option : setup.table().options()) {
+  for (Option option : plan.table().options()) {
     if (option.name == "seed" || option.name == "threads") continue;
     if (budget_options.find(option.name) == nullptr) {
       option.get = [value = option.get()] { return value; };
     }
     options.push_back(std::move(option));
   }
-  const NewAgent made = setup.make_agent();
+  const NewAgent made = plan.make_agent();
 
-  std::vector<std::string> notes = setup.task().notes;
-  notes.push_back(describe(setup.budget()));
+  std::vector<std::string> notes = plan.task().notes;
+  notes.push_back(describe(plan.budget()));
   return {arm,
-          setup.task().title,
-          setup.options().seed,
-          {*setup.budget().target_success, *setup.budget().target_path_ratio},
-          config_text("What each run of this arm starts from.", options, setup.chosen()),
-          setup.task().attachments,
+          plan.task().title,
+          plan.options().seed,
+          {*plan.budget().target_success, *plan.budget().target_path_ratio},
+          config_text("What each run of this arm starts from.", options, plan.chosen()),
+          plan.task().attachments,
           std::move(notes),
           made.warnings,
           made.bytes};
@@ -206,7 +206,7 @@ void add_new(std::vector<std::string>& lines, const std::vector<std::string>& mo
 Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& folder) {
   Comparison comparison;
   comparison.folder_ = folder;
-  comparison.own_task_ = request.recipe.own_task;
+  comparison.own_task_ = request.run.own_task;
   ComparisonPlan& plan = comparison.plan_ = {.seeds = request.seeds, .arms = arms_of(request)};
   std::vector<PreparedArm> arms;
   for (const Arm& arm : plan.arms) {

@@ -27,8 +27,8 @@ class MapChoice {
   }
 
   // Keeps a copy in the plain form, which needs no options to be read.
-  Map read(const Recipe& recipe, LoadedTask& loaded) {
-    const std::filesystem::path path = recipe.find("map")->path();
+  Map read(const RunRequest& asked, LoadedTask& loaded) {
+    const std::filesystem::path path = asked.find("map")->path();
     Map map = read_map(path, reading_);
     file_name_ = path.filename().string();
     name_ = "map.txt";
@@ -72,7 +72,7 @@ class FourRooms final : public TaskSource {
  public:
   void declare(OptionTable& table) override { options_.declare(table); }
 
-  LoadedTask load(const Recipe& /*recipe*/) override {
+  LoadedTask load(const RunRequest& /*asked*/) override {
     const Map map = hierq::four_rooms();
     LoadedTask loaded{.notes = {"map: " + describe(map)}};
     load_grid(map, options_, loaded);
@@ -90,10 +90,10 @@ class Grid final : public TaskSource {
     options_.declare(table);
   }
 
-  LoadedTask load(const Recipe& recipe) override {
+  LoadedTask load(const RunRequest& asked) override {
     if (map_.name().empty()) throw InputError("grid needs a map: --map FILE");
     LoadedTask loaded{.title = "grid"};
-    const Map map = map_.read(recipe, loaded);
+    const Map map = map_.read(asked, loaded);
     load_grid(map, options_, loaded);
     map_.announce(map, loaded);
     return loaded;
@@ -111,9 +111,9 @@ class PointMaze final : public TaskSource {
     table.add("step_limit", step_limit_, Range::closed(1, kMaxStepLimit), "Steps in an episode");
   }
 
-  LoadedTask load(const Recipe& recipe) override {
+  LoadedTask load(const RunRequest& asked) override {
     LoadedTask loaded{.title = "point-maze"};
-    const Map map = choose_map(recipe, loaded);
+    const Map map = choose_map(asked, loaded);
     const hac::Task task = hac::point_maze(map, step_limit_);
     map_.announce(map, loaded);
     step_limit_ = task.step_limit;
@@ -123,17 +123,17 @@ class PointMaze final : public TaskSource {
   }
 
  private:
-  Map choose_map(const Recipe& recipe, LoadedTask& loaded) {
+  Map choose_map(const RunRequest& asked, LoadedTask& loaded) {
     if (const std::optional<hac::NamedMaze> maze = hac::named_maze(map_.name())) {
       map_.use_built_in();
       step_limit_ = step_limit_.value_or(maze->step_limit);
       return maze->map;
     }
-    if (!std::filesystem::exists(recipe.find("map")->path())) {
+    if (!std::filesystem::exists(asked.find("map")->path())) {
       throw InputError(fmt::format("map is {}; expected {} or a file that exists", map_.name(),
                                    fmt::join(hac::kMazeNames, ", ")));
     }
-    return map_.read(recipe, loaded);
+    return map_.read(asked, loaded);
   }
 
   MapChoice map_{"u"};
@@ -142,7 +142,7 @@ class PointMaze final : public TaskSource {
 
 class MountainCar final : public TaskSource {
  public:
-  LoadedTask load(const Recipe& /*recipe*/) override { return {.task = hac::mountain_car()}; }
+  LoadedTask load(const RunRequest& /*asked*/) override { return {.task = hac::mountain_car()}; }
 };
 
 template <class Source>

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 #include <hindsight/app/report/scene.h>
 #include <hindsight/common/options/option.h>
 #include <hindsight/hierq/grid.h>
@@ -38,9 +38,9 @@ class TaskSource {
   virtual ~TaskSource() = default;
 
   virtual void declare(OptionTable& /*table*/) {}
-  // Called once, after the options are set; `recipe` tells where they came from. It leaves them as
+  // Called once, after the options are set; `asked` tells where they came from. It leaves them as
   // config.toml should have them: an option that named a file now names its attachment.
-  virtual LoadedTask load(const Recipe& recipe) = 0;
+  virtual LoadedTask load(const RunRequest& asked) = 0;
 };
 
 struct TaskEntry {

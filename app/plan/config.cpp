@@ -84,14 +84,14 @@ std::string toml_text(const Option& option) {
 }
 
 // Gives options that are new since format 1, or have a new default, the values that it behaved as.
-void migrate_format_1(Recipe& recipe) {
-  if (const Assignment* levels = recipe.find("levels")) {
-    recipe.set(Assignment{"levels", levels->value, levels->file, levels->line});
+void migrate_format_1(RunRequest& asked) {
+  if (const Assignment* levels = asked.find("levels")) {
+    asked.set(Assignment{"levels", levels->value, levels->file, levels->line});
   }
 }
 
-Recipe read_options(const std::filesystem::path& path, bool stored) {
-  Recipe recipe;
+RunRequest read_options(const std::filesystem::path& path, bool stored) {
+  RunRequest asked;
   const toml::table table = parse(path);
   for (const auto& [key, node] : table) {
     const std::string name = option_name(std::string(key.str()));
@@ -105,7 +105,7 @@ Recipe read_options(const std::filesystem::path& path, bool stored) {
       if (name == kDefaults) continue;
       refuse(path, line, fmt::format("options stand at the top level, not in a table [{}]", name));
     }
-    if (recipe.find(name) != nullptr) refuse(path, line, name + " is set twice");
+    if (asked.find(name) != nullptr) refuse(path, line, name + " is set twice");
     std::optional<std::string> value = value_text(node);
     if (!value) refuse(path, line, name + " should be a number, true, false or text in quotes");
     if (value->find_first_of("\b\t\n\f\r") != std::string::npos) {
@@ -114,19 +114,21 @@ Recipe read_options(const std::filesystem::path& path, bool stored) {
     }
     const toml::node* recorded = table[kDefaults][name].node();
     const bool by_default = recorded != nullptr && value_text(*recorded) == value;
-    recipe.set(Assignment{name, std::move(*value), path, line, by_default});
+    asked.set(Assignment{name, std::move(*value), path, line, by_default});
   }
-  if (!table.contains(kVersion) && (stored || table.contains(kDefaults))) migrate_format_1(recipe);
-  return recipe;
+  if (!table.contains(kVersion) && (stored || table.contains(kDefaults))) migrate_format_1(asked);
+  return asked;
 }
 
 }  // namespace
 
-Recipe read_config(const std::filesystem::path& path) { return read_options(path, false); }
-Recipe read_stored_config(const std::filesystem::path& path) { return read_options(path, true); }
+RunRequest read_config(const std::filesystem::path& path) { return read_options(path, false); }
+RunRequest read_stored_config(const std::filesystem::path& path) {
+  return read_options(path, true);
+}
 
 std::string config_text(std::string_view heading, std::span<const Option> options,
-                        const Recipe& chosen) {
+                        const RunRequest& chosen) {
   std::string text = fmt::format("# {}\n{} = {}\n", heading, kVersion, Archive::kFormatVersion);
   std::string defaults =
       "\n# Values that nobody chose. While one is the same above, --config derives it anew, so "

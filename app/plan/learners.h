@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 #include <hindsight/common/training/agent.h>
 
 namespace hindsight::app {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <hindsight/app/plan/option_reference.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 
 namespace hindsight::app {
 namespace {

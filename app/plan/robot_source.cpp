@@ -38,8 +38,8 @@ Scene scene_of(const hac::Robot& robot) {
 
 }  // namespace
 
-LoadedTask RobotSource::load(const Recipe& recipe) {
-  const Assignment& named = *recipe.find("task");
+LoadedTask RobotSource::load(const RunRequest& asked) {
+  const Assignment& named = *asked.find("task");
   const bool built_in = std::ranges::count(hac::kRobotNames, named.value) > 0;
   hac::Robot robot = hac::load_robot(built_in ? std::filesystem::path(named.value) : named.path());
   LoadedTask loaded{.task = robot.task, .scene = scene_of(robot)};

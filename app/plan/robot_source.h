@@ -4,10 +4,10 @@
 
 namespace hindsight::app {
 
-// A MuJoCo task, built in or from the TOML file that the recipe's task names.
+// A MuJoCo task, built in or from the TOML file that the asked's task names.
 class RobotSource final : public TaskSource {
  public:
-  LoadedTask load(const Recipe& recipe) override;
+  LoadedTask load(const RunRequest& asked) override;
 };
 
 }  // namespace hindsight::app

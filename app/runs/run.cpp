@@ -52,7 +52,7 @@ class Run::Saver final : public Monitor {
 
   void on_pause(const Summary& so_far) override {
     checkpoint_.run_if_due([this] { run_->save_state(folder_); },
-                           run_->setup().run_options().save_seconds);
+                           run_->plan().run_options().save_seconds);
     if (log_is_behind_) {
       log_.run_if_due([this] {
         write_files(folder_, std::array{progress_file(run_->agent())});
@@ -80,29 +80,29 @@ class Run::Saver final : public Monitor {
   bool log_is_behind_ = true;
 };
 
-Run::Run(const Recipe& recipe)
-    : setup_(std::make_unique<Setup>(recipe)),
-      made_(setup_->make_agent()),
+Run::Run(const RunRequest& asked)
+    : plan_(std::make_unique<RunPlan>(asked)),
+      made_(plan_->make_agent()),
       // It may come from a file's name, and a checkpoint's header takes only valid UTF-8.
-      title_(boost::locale::conv::utf_to_utf<char>(setup_->task().title)) {}
+      title_(boost::locale::conv::utf_to_utf<char>(plan_->task().title)) {}
 
 Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<AnyTask> own_task) {
   const FolderStamp stamp = FolderStamp::of(folder);
-  Recipe recipe = read_run_config(folder);
-  recipe.own_task = std::move(own_task);
-  recipe.erase("max_seconds");
+  RunRequest asked = read_run_config(folder);
+  asked.own_task = std::move(own_task);
+  asked.erase("max_seconds");
   TextOptions later;
   for (const auto& [key, value] : changes) {
     const std::string name = option_name(key);
     // The agent needs these two from its start.
     if (name == "threads" || name == "max_memory") {
-      recipe.set(Assignment{name, value});
+      asked.set(Assignment{name, value});
     } else {
       later.emplace_back(name, value);
     }
   }
 
-  Run run(recipe);
+  Run run(asked);
   run.change(later);
   run.folders_ = {stamp};
   if (fs::exists(folder / kPolicyFile) && !fs::exists(folder / kCheckpointFile)) {
@@ -120,7 +120,7 @@ void Run::load(const fs::path& folder) {
   const Archive archive = Archive::open(folder / kCheckpointFile, kCheckpointKind);
   std::string identity;
   archive.text("options", identity);
-  if (const std::string change = first_difference(setup_->identity(), identity); !change.empty()) {
+  if (const std::string change = first_difference(plan_->identity(), identity); !change.empty()) {
     archive.refuse(change + " when it was saved; undo that change, or train a new run");
   }
   archive.text("title", title_);
@@ -128,23 +128,23 @@ void Run::load(const fs::path& folder) {
 }
 
 std::vector<std::string> Run::notes() const {
-  std::vector<std::string> notes = setup_->task().notes;
+  std::vector<std::string> notes = plan_->task().notes;
   notes.insert(notes.end(), made_.notes.begin(), made_.notes.end());
-  const Options& options = setup_->options();
+  const Options& options = plan_->options();
   notes.push_back(fmt::format("{}, {} preset: {}, horizon {}, seed {}",
-                              setup_->run_options().learner, setup_->table().find("preset")->text(),
+                              plan_->run_options().learner, plan_->table().find("preset")->text(),
                               counted(options.levels, "level"), *options.horizon, options.seed));
-  notes.push_back(describe(setup_->budget()));
+  notes.push_back(describe(plan_->budget()));
   return notes;
 }
 
-void Run::change(const TextOptions& options) { setup_->change(options, agent().terms()); }
+void Run::change(const TextOptions& options) { plan_->change(options, agent().terms()); }
 
 Summary Run::train(Monitor& monitor) {
   if (diverged_) throw DivergenceError("this agent has diverged, and cannot train on");
   result_.reset();
   try {
-    Summary summary = agent().train(setup_->budget(), monitor);
+    Summary summary = agent().train(plan_->budget(), monitor);
     if (!summary.interrupted) result_ = summary;
     return summary;
   } catch (const DivergenceError&) {
@@ -173,13 +173,13 @@ void Run::keep_last_good(const fs::path& folder, Monitor& monitor) {
   const std::int64_t good_steps = agent().history().empty() ? 0 : agent().history().back().steps;
   const auto restore = [&] {
     made_.agent.reset();
-    made_ = setup_->make_agent();
+    made_ = plan_->make_agent();
     load(folder);
   };
   restore();
   try {
     if (agent().terms().repeatable && good_steps > agent().summary().steps) {
-      Budget budget = setup_->budget();
+      Budget budget = plan_->budget();
       budget.max_steps = good_steps;
       agent().train(budget, monitor);
     }
@@ -201,11 +201,11 @@ void Run::save(const fs::path& folder) {
 
 FolderLock Run::claim(const fs::path& folder) {
   if (diverged_) throw DivergenceError("this agent has diverged, so it is not saved");
-  std::vector<Attachment> files = setup_->task().attachments;
+  std::vector<Attachment> files = plan_->task().attachments;
   files.insert(files.end(), callers_files_.begin(), callers_files_.end());
   files.push_back({std::string(kConfigFile),
                    config_text("Every option of this run. `hindsight train --config` repeats it.",
-                               setup_->table().options(), setup_->chosen())});
+                               plan_->table().options(), plan_->chosen())});
 
   const auto known =
       std::ranges::find(folders_, FolderStamp::of(folder).folder, &FolderStamp::folder);
@@ -238,7 +238,7 @@ void Run::save_state(const fs::path& folder) {
   const fs::path next_policy = folder / fmt::format("{}.next", kPolicyFile);
   agent().save_policy(next_policy);
   const Archive archive = Archive::create(kCheckpointKind);
-  std::string identity = setup_->identity();
+  std::string identity = plan_->identity();
   archive.text("options", identity);
   archive.text("title", title_);
   agent().serialize(archive);
@@ -271,12 +271,12 @@ void Run::write_report(const fs::path& folder) {
 }
 
 std::string Run::report(Monitor& monitor) {
-  const Budget& budget = setup_->budget();
+  const Budget& budget = plan_->budget();
   RunFacts facts{.title = title_,
                  .summary = result_.value_or(agent().summary()),
                  .target = {*budget.target_success, *budget.target_path_ratio}};
   facts.summary.interrupted = !result_;
-  for (const Option& option : setup_->table().options()) {
+  for (const Option& option : plan_->table().options()) {
     facts.options.push_back({option.name, option.text(), option.help});
   }
   // Someone who has interrupted waits for episodes only where they take no time.
@@ -285,7 +285,7 @@ std::string Run::report(Monitor& monitor) {
   } else if (agent().terms().costly) {
     facts.episodes = 0;
   }
-  return run_report(agent(), setup_->task().scene, facts);
+  return run_report(agent(), plan_->task().scene, facts);
 }
 
 }  // namespace hindsight::app

@@ -118,7 +118,7 @@ void make_folder(const fs::path& folder) {
   if (error) cannot_write(folder, error);
 }
 
-Recipe read_run_config(const fs::path& folder) {
+RunRequest read_run_config(const fs::path& folder) {
   std::error_code ignored;
   if (fs::exists(folder / kConfigFile, ignored)) return read_stored_config(folder / kConfigFile);
   throw InputError(fmt::format("{} is not a run's folder: {}", folder.string(),

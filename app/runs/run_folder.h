@@ -67,7 +67,7 @@ FolderLock create_run_folder(const std::filesystem::path& folder,
 void make_folder(const std::filesystem::path& folder);
 
 // The options of the run in `folder`; an InputError if there is none.
-Recipe read_run_config(const std::filesystem::path& folder);
+RunRequest read_run_config(const std::filesystem::path& folder);
 
 // Reserves "<parent>/<name>-1", or the first such number that is free.
 std::filesystem::path numbered_folder(const std::filesystem::path& parent, std::string_view name);

@@ -143,7 +143,8 @@ struct Archive::Contents {
     }
 
     const auto copy = tensors.extract(kMetadataCopy);
-    if (copy && (copy.mapped().type != "U8" || copy.mapped().shape != std::vector{copy.mapped().bytes.size()})) {
+    if (copy && (copy.mapped().type != "U8" ||
+                 copy.mapped().shape != std::vector{copy.mapped().bytes.size()})) {
       refuse("its header is damaged");
     }
     const Metadata ours = copy ? parse(copy.mapped().bytes).get<Metadata>() : metadata;

@@ -3,7 +3,7 @@
 #include <nanobind/nanobind.h>
 
 #include <hindsight/app/cli/console.h>
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 
 #include "convert.h"
 #include "deferred.h"

@@ -23,7 +23,7 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 Comparison plan(const std::string& task, const app::TextOptions& options,
                 const std::vector<std::pair<std::string, std::vector<std::string>>>& variations,
                 const std::vector<std::string>& baselines, int seeds, const Path& folder) {
-  app::ComparisonRequest request{app::Recipe(task, options), {}, baselines, seeds};
+  app::ComparisonRequest request{app::RunRequest(task, options), {}, baselines, seeds};
   for (const auto& [key, values] : variations) request.variations.push_back({key, values});
   return Comparison::plan(request, folder);
 }

@@ -9,7 +9,7 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 
 #include "bindings.h"
 
@@ -101,7 +101,7 @@ std::unique_ptr<Bridge> make_bridge(nb::handle adapter, nb::handle description, 
 class World {
  public:
   World(const std::string& name, const app::TextOptions& options)
-      : task_(app::Setup(app::Recipe(name, options)).task().task) {
+      : task_(app::RunPlan(app::RunRequest(name, options)).task().task) {
     std::visit([this](const auto& task) { environment_ = task.make_environment(); }, task_);
   }
 

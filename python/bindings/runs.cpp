@@ -130,7 +130,7 @@ class PythonRun {
 
   nb::dict options() {
     nb::dict values;
-    for (const Option& option : run().setup().table().options()) {
+    for (const Option& option : run().plan().table().options()) {
       values[option.name.c_str()] = option.get();
     }
     return values;
@@ -149,7 +149,7 @@ class PythonRun {
   class Watcher final : public app::ProgressMonitor {
    public:
     Watcher(PythonRun& owner, nb::handle on_validation, app::Stream stream)
-        : ProgressMonitor(std::move(stream), owner.run().setup().budget()),
+        : ProgressMonitor(std::move(stream), owner.run().plan().budget()),
           owner_(&owner),
           on_validation_(on_validation),
           signals_(*owner.failure_) {}
@@ -202,17 +202,17 @@ class PythonRun {
 }  // namespace
 
 void bind_runs(nb::module_& module) {
-  using app::Recipe;
+  using app::RunRequest;
   using app::TextOptions;
   nb::class_<PythonRun>(module, "Run")
       .def("__init__",
            [](PythonRun* self, const std::string& task, const TextOptions& options) {
-             new (self) PythonRun(nb::none(), [&] { return app::Run(Recipe(task, options)); });
+             new (self) PythonRun(nb::none(), [&] { return app::Run(RunRequest(task, options)); });
            })
       .def("__init__",
            [](PythonRun* self, Bridge& bridge, const TextOptions& options) {
              new (self) PythonRun(nb::find(bridge),
-                                  [&] { return app::Run(Recipe(bridge.task, options)); });
+                                  [&] { return app::Run(RunRequest(bridge.task, options)); });
            })
       .def_static(
           "open",
@@ -237,7 +237,7 @@ void bind_runs(nb::module_& module) {
              self.run().attach({name, contents});
            })
       .def("notes", [](PythonRun& self) { return self.run().notes(); })
-      .def("budget", [](PythonRun& self) { return app::describe(self.run().setup().budget()); })
+      .def("budget", [](PythonRun& self) { return app::describe(self.run().plan().budget()); })
       .def("warnings", [](PythonRun& self) { return self.run().warnings(); })
       .def_prop_ro("steps", [](PythonRun& self) { return self.run().agent().summary().steps; })
       .def_prop_rw("stopping", &PythonRun::stopping, &PythonRun::set_stopping);

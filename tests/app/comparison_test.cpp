@@ -78,7 +78,8 @@ TEST_F(Comparisons, FailedSeedsAreShown) {
 }
 
 TEST_F(Comparisons, RunAgainItDoesOnlyWhatIsUnfinished) {
-  const ComparisonRequest request{Recipe("four-rooms"), {{"levels", {"1", "2"}}}, {}, /*seeds=*/2};
+  const ComparisonRequest request{
+      RunRequest("four-rooms"), {{"levels", {"1", "2"}}}, {}, /*seeds=*/2};
   const Comparison planned = Comparison::plan(request, "c");
   EXPECT_GT(planned.job_bytes(), 0);
   EXPECT_EQ(Comparison::open("c").job_bytes(), planned.job_bytes());
@@ -135,8 +136,9 @@ TEST_F(Comparisons, OtherOptionsAreNeverMixedIn) {
 }
 
 TEST_F(Comparisons, SettingOfOneLearnerGoesToItsArmsAlone) {
-  const ComparisonRequest request{
-      Recipe("point-maze", {{"batch_size", "17"}}), {{"hindsight_share", {"0.5", "1"}}}, {"hiro"}};
+  const ComparisonRequest request{RunRequest("point-maze", {{"batch_size", "17"}}),
+                                  {{"hindsight_share", {"0.5", "1"}}},
+                                  {"hiro"}};
   const Comparison comparison = Comparison::plan(request, "c");
   std::vector<std::string> labels;
   for (const Arm& arm : comparison.planned().arms) {

@@ -180,13 +180,13 @@ TEST_F(Runs, DivergenceKeepsThePolicyOfTheLastValidation) {
   const TextOptions options = {
       {"target_success", "none"}, {"validation_interval", "300"}, {"save_seconds", "1e9"}};
   Monitor nobody;
-  app::Run run(Recipe(line(/*faulty_from=*/100), options));
+  app::Run run(RunRequest(line(/*faulty_from=*/100), options));
   EXPECT_THAT([&] { run.train("run", nobody); },
               testing::ThrowsMessage<DivergenceError>(HasSubstr("keeps the last good policy")));
   const long good_steps = logged_steps("run").back();
   EXPECT_GE(good_steps, 300);
 
-  app::Run careful(Recipe(line(/*faulty_from=*/100), options));
+  app::Run careful(RunRequest(line(/*faulty_from=*/100), options));
   careful.change({{"max_steps", std::to_string(good_steps)}});
   careful.train("careful", nobody);
   EXPECT_TRUE(same_policy("run", "careful"));
@@ -195,11 +195,12 @@ TEST_F(Runs, DivergenceKeepsThePolicyOfTheLastValidation) {
 
 TEST_F(Runs, OwnTaskIsSavedAndTakenUpAgain) {
   Monitor nobody;
-  const Recipe recipe(line(), {{"levels", "2"}, {"target_success", "none"}, {"max_steps", "1500"}});
-  app::Run whole(recipe);
+  const RunRequest asked(line(),
+                         {{"levels", "2"}, {"target_success", "none"}, {"max_steps", "1500"}});
+  app::Run whole(asked);
   whole.train("whole", nobody);
 
-  app::Run first(recipe);
+  app::Run first(asked);
   first.change({{"max_steps", "700"}});
   first.train(nobody);
   first.save("run");

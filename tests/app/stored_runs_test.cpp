@@ -1,7 +1,7 @@
 // Runs that a release stored must open whole in every later version. Never write these fixtures
 // again: a new format gets a new folder beside them, and a migration.
 
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/hac/policy.h>
 
 #include "app/workspace.h"

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include <hindsight/app/plan/config.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/common/maps/scenario.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/hiro/agent.h>
@@ -155,11 +155,11 @@ Seeds task_seeds() {
 
 // Nor does a config.
 void read_config_file(std::string_view input) {
-  app::Recipe recipe = app::read_config(file_with(input));
-  recipe.erase("map");
-  const app::Assignment* task = recipe.find("task");
+  app::RunRequest asked = app::read_config(file_with(input));
+  asked.erase("map");
+  const app::Assignment* task = asked.find("task");
   if (task == nullptr || (task->value != "four-rooms" && task->value != "point-maze")) return;
-  const app::Setup setup(recipe);
+  const app::RunPlan plan(asked);
 }
 
 Seeds config_seeds() {

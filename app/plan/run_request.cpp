@@ -1,37 +1,37 @@
 #include <algorithm>
 
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 
 namespace hindsight::app {
 
-Recipe::Recipe(std::string task, const TextOptions& options) {
+RunRequest::RunRequest(std::string task, const TextOptions& options) {
   set(Assignment{"task", std::move(task)});
   set(options);
 }
 
-Recipe::Recipe(AnyTask task, const TextOptions& options) : own_task(std::move(task)) {
+RunRequest::RunRequest(AnyTask task, const TextOptions& options) : own_task(std::move(task)) {
   set(options);
 }
 
-void Recipe::set(Assignment assignment) {
+void RunRequest::set(Assignment assignment) {
   assignment.key = option_name(assignment.key);
   erase(assignment.key);
   assignments_.push_back(std::move(assignment));
 }
 
-void Recipe::set(const TextOptions& options) {
+void RunRequest::set(const TextOptions& options) {
   for (const auto& [key, value] : options) set(Assignment{key, value});
 }
 
-void Recipe::erase(std::string_view key) {
+void RunRequest::erase(std::string_view key) {
   std::erase_if(assignments_, [key](const Assignment& old) { return old.key == key; });
 }
 
-void Recipe::erase_defaults() {
+void RunRequest::erase_defaults() {
   std::erase_if(assignments_, [](const Assignment& old) { return old.by_default; });
 }
 
-const Assignment* Recipe::find(std::string_view key) const {
+const Assignment* RunRequest::find(std::string_view key) const {
   const auto found = std::ranges::find(assignments_, key, &Assignment::key);
   return found == assignments_.end() ? nullptr : &*found;
 }

@@ -8,7 +8,7 @@
 
 #include <hindsight/app/plan/catalogue.h>
 #include <hindsight/app/plan/learners.h>
-#include <hindsight/app/plan/recipe.h>
+#include <hindsight/app/plan/run_request.h>
 #include <hindsight/common/options/options.h>
 
 namespace hindsight::app {
@@ -21,13 +21,13 @@ struct RunOptions {
   void declare(OptionTable& table);
 };
 
-// A recipe that was checked: its task is loaded, and each option is in its field. The preset comes
+// A request that was checked: its task is loaded, and each option is in its field. The preset comes
 // first, then the values that were given. An option that does not apply is an InputError.
-class Setup {
+class RunPlan {
  public:
-  explicit Setup(const Recipe& recipe);
-  Setup(const Setup&) = delete;
-  Setup& operator=(const Setup&) = delete;
+  explicit RunPlan(const RunRequest& asked);
+  RunPlan(const RunPlan&) = delete;
+  RunPlan& operator=(const RunPlan&) = delete;
 
   const LoadedTask& task() const { return task_; }
   const TaskTerms& terms() const;
@@ -37,7 +37,7 @@ class Setup {
   const RunOptions& run_options() const { return run_options_; }
   const Budget& budget() const { return budget_; }
   // The options that were given, not left to a default.
-  const Recipe& chosen() const { return chosen_; }
+  const RunRequest& chosen() const { return chosen_; }
 
   // Afterwards table() holds what the agent derived, except that `threads` stays as it was given.
   NewAgent make_agent();
@@ -54,13 +54,13 @@ class Setup {
   std::string identity() const;
 
  private:
-  void choose_task(const Recipe& recipe);
-  void choose_learner(const Recipe& recipe);
+  void choose_task(const RunRequest& asked);
+  void choose_learner(const RunRequest& asked);
   void assign(const Assignment& assignment) const;
-  void note_choices(const Recipe& recipe);
+  void note_choices(const RunRequest& asked);
   void refuse_if_foreign(const std::string& key) const;
 
-  Recipe chosen_;
+  RunRequest chosen_;
   std::string task_name_;
   const TaskEntry* entry_ = nullptr;  // null for the caller's own task
   Options options_;

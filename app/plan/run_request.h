@@ -30,13 +30,13 @@ struct Assignment {
 };
 
 // A run as it was asked for: a task and options, none of them checked yet.
-class Recipe {
+class RunRequest {
  public:
-  Recipe() = default;
+  RunRequest() = default;
   // A task of the catalogue.
-  explicit Recipe(std::string task, const TextOptions& options = {});
+  explicit RunRequest(std::string task, const TextOptions& options = {});
   // An environment of the caller's own.
-  explicit Recipe(AnyTask task, const TextOptions& options = {});
+  explicit RunRequest(AnyTask task, const TextOptions& options = {});
 
   // A later value replaces an earlier one. Dashes in a key count as underscores, and the task's
   // name is the key "task".

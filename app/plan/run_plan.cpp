@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 #include <hindsight/app/plan/option_reference.h>
-#include <hindsight/app/plan/setup.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/text.h>
 
@@ -52,19 +52,19 @@ void RunOptions::declare(OptionTable& table) {
             "Seconds between checkpoints; by default 2, or 50 times what a save takes");
 }
 
-Setup::Setup(const Recipe& recipe) {
+RunPlan::RunPlan(const RunRequest& asked) {
   table_.add("task", task_name_, "The task");
-  choose_task(recipe);
+  choose_task(asked);
   options_.declare(table_);
   budget_.declare(table_);
   run_options_.declare(table_);
-  choose_learner(recipe);
-  for (const Assignment& assignment : recipe.assignments()) {
+  choose_learner(asked);
+  for (const Assignment& assignment : asked.assignments()) {
     if (assignment.key != "task" && assignment.key != "learner") assign(assignment);
   }
 
   if (entry_ != nullptr) {
-    task_ = source_->load(recipe);
+    task_ = source_->load(asked);
     if (task_.stored_as.empty()) {
       terms_of(task_.task).name = entry_->name;
     } else {
@@ -72,26 +72,26 @@ Setup::Setup(const Recipe& recipe) {
     }
   }
   if (task_.title.empty()) task_.title = terms().name;
-  note_choices(recipe);
+  note_choices(asked);
   chosen_.set(Assignment{"task", task_name_});
 }
 
-void Setup::note_choices(const Recipe& recipe) {
-  for (Assignment assignment : recipe.assignments()) {
+void RunPlan::note_choices(const RunRequest& asked) {
+  for (Assignment assignment : asked.assignments()) {
     assignment.by_default |= assignment.value == "auto";
     chosen_.set(std::move(assignment));
   }
   chosen_.erase_defaults();
 }
 
-void Setup::choose_task(const Recipe& recipe) {
-  const Assignment* named = recipe.find("task");
-  if (recipe.own_task) {
+void RunPlan::choose_task(const RunRequest& asked) {
+  const Assignment* named = asked.find("task");
+  if (asked.own_task) {
     if (named != nullptr && !named->value.starts_with(kOwn)) {
       throw InputError(
           fmt::format("the task is the built-in {}, so give no environment", named->value));
     }
-    task_.task = *recipe.own_task;
+    task_.task = *asked.own_task;
     task_name_ = std::string(kOwn) + terms().name;
     return;
   }
@@ -110,10 +110,10 @@ void Setup::choose_task(const Recipe& recipe) {
   source_->declare(table_);
 }
 
-void Setup::choose_learner(const Recipe& recipe) {
+void RunPlan::choose_learner(const RunRequest& asked) {
   const std::string_view own = std::holds_alternative<hierq::Task>(task_.task) ? "hierq" : "hac";
   const LearnerEntry* learner = &find_learner(entry_ != nullptr ? entry_->learner : own);
-  if (const Assignment* named = recipe.find("learner"); named && named->value != "auto") {
+  if (const Assignment* named = asked.find("learner"); named && named->value != "auto") {
     located(*named, [&] {
       const LearnerEntry& chosen = find_learner(named->value);
       if (chosen.tabular != learner->tabular) {
@@ -125,19 +125,19 @@ void Setup::choose_learner(const Recipe& recipe) {
   }
   run_options_.learner = learner->name;
   if (learner->baseline_levels > 0) options_.levels = learner->baseline_levels;
-  if (const Assignment* preset = recipe.find("preset")) assign(*preset);
+  if (const Assignment* preset = asked.find("preset")) assign(*preset);
   learner_ = learner->make(options_.preset);
   learner_->declare(table_);
 }
 
-void Setup::assign(const Assignment& assignment) const {
+void RunPlan::assign(const Assignment& assignment) const {
   located(assignment, [&] {
     if (table_.find(assignment.key) == nullptr) refuse_if_foreign(assignment.key);
     table_.set(assignment.key, assignment.value);
   });
 }
 
-void Setup::refuse_if_foreign(const std::string& key) const {
+void RunPlan::refuse_if_foreign(const std::string& key) const {
   std::vector<std::string> owners;
   for (const OptionGroup& group : option_groups()) {
     if (group.find(key) != nullptr) owners.push_back(group.owner);
@@ -147,11 +147,11 @@ void Setup::refuse_if_foreign(const std::string& key) const {
                                task_name_, run_options_.learner, fmt::join(owners, " and ")));
 }
 
-const TaskTerms& Setup::terms() const {
+const TaskTerms& RunPlan::terms() const {
   return std::visit([](const TaskTerms& terms) -> const TaskTerms& { return terms; }, task_.task);
 }
 
-NewAgent Setup::make_agent() {
+NewAgent RunPlan::make_agent() {
   NewAgent made;
   try {
     made = learner_->make_agent(task_.task, options_);
@@ -167,13 +167,13 @@ NewAgent Setup::make_agent() {
   return made;
 }
 
-void Setup::change(const TextOptions& options, const TaskTerms& terms) {
+void RunPlan::change(const TextOptions& options, const TaskTerms& terms) {
   Budget budget = budget_;
   RunOptions run_options = run_options_;
   OptionTable table;
   budget.declare(table);
   run_options.declare(table);
-  Recipe changes;
+  RunRequest changes;
   changes.set(options);
   // A bound on paths belongs to the target that it came with.
   if (changes.find("target_success") != nullptr && changes.find("target_path_ratio") == nullptr) {
@@ -192,13 +192,13 @@ void Setup::change(const TextOptions& options, const TaskTerms& terms) {
   note_choices(changes);
 }
 
-Evaluation Setup::evaluate(const std::filesystem::path& policy, const EvaluationRequest& request,
-                           const AnyTask* other) const {
+Evaluation RunPlan::evaluate(const std::filesystem::path& policy, const EvaluationRequest& request,
+                             const AnyTask* other) const {
   return learner_->evaluate(policy, other != nullptr ? *other : task_.task, request,
                             *options_.resolved(terms()).threads);
 }
 
-std::string Setup::identity() const {
+std::string RunPlan::identity() const {
   std::string text;
   for (const Option& option : table_.options()) {
     if (!may_change(option.name)) text += fmt::format("{} = {}\n", option.name, option.text());
