@@ -28,6 +28,8 @@ struct Task : TaskOf<Vector> {
   std::vector<Interval> state_bounds;
   // For a walker whose goal starts with its `location`, and that moves alike in every direction.
   Heading heading;
+  // Whether measuring looks for a heading that is left out, and marks the location that it finds.
+  bool may_be_walker = true;
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
 

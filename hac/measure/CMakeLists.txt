@@ -1,1 +1,6 @@
-target_sources(hindsight_hac PRIVATE observation_format.cpp)
+target_sources(hindsight_hac PRIVATE
+  measure.cpp
+  observation_format.cpp
+  random_steps.cpp
+  walker.cpp
+)

@@ -159,6 +159,7 @@ Robot assemble(const Description& description, const Model& model) {
   task.state_size = static_cast<int>(blueprint.state.size());
   task.action_bounds = model.control_bounds();
   const int evaluations = model->opt.integrator == mjINT_RK4 ? 4 : 1;
+  task.may_be_walker = false;  // its file says so
   task.costly = model->nv * evaluations * description.steps_per_action >= kCostlyWork;
   task.make_environment = [shared = std::make_shared<const Blueprint>(std::move(blueprint))] {
     return make_simulation(shared);

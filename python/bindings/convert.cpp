@@ -13,6 +13,8 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 
+#include <hindsight/hac/measure/walker.h>
+
 namespace hindsight::python {
 namespace {
 
@@ -75,6 +77,15 @@ nb::object describe(const Coordinate& coordinate) {
   return fields;
 }
 
+nb::object describe(const hac::Heading& heading) {
+  if (!heading.known()) return nb::none();
+  nb::dict fields;
+  fields["position"] = heading.position;
+  fields["orientation"] = heading.orientation;
+  fields["velocity"] = heading.velocity;
+  return fields;
+}
+
 template <class Item>
 nb::list describe(const std::vector<Item>& items) {
   nb::list list;
@@ -126,6 +137,11 @@ hac::Task read_task(nb::handle description) {
   task.state_bounds = read_intervals(description.attr("state_bounds"));
   task.goal = read_projection(description.attr("projection"), description.attr("region"));
   task.subgoal = read_projection(description.attr("subgoal"), description.attr("region"));
+  if (const nb::object heading = description.attr("heading"); !heading.is_none()) {
+    const auto index = [&](const char* name) { return nb::cast<int>(heading.attr(name)); };
+    task.heading = {index("position"), index("orientation"), index("velocity")};
+    hac::mark_location(task);
+  }
   return task;
 }
 
@@ -136,6 +152,7 @@ nb::dict describe(const hac::Task& task) {
   fields["state_bounds"] = describe(task.state_bounds);
   fields["projection"] = describe(task.goal.coordinates);
   fields["subgoal"] = describe(task.subgoal.coordinates);
+  fields["heading"] = describe(task.heading);
   fields["region"] = task.goal.region == Projection::Region::kBall ? "ball" : "box";
   return fields;
 }

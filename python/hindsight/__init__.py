@@ -12,7 +12,7 @@ from hindsight.envs import TaskEnv
 from hindsight.learners import HAC, HierQ, load_agent
 from hindsight.policy import Policy, load_policy
 from hindsight.results import ArmResult, Estimate, Evaluation, LevelProgress, Progress, Summary
-from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask
+from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading
 
 __all__ = [
     "HAC",
@@ -25,6 +25,7 @@ __all__ = [
     "DivergenceError",
     "Estimate",
     "Evaluation",
+    "Heading",
     "HierQ",
     "InputError",
     "LevelProgress",

@@ -12,7 +12,7 @@ from hindsight import _core, spaces
 from hindsight._core import InputError
 from hindsight.probe import Probe, Sample
 from hindsight.spaces import Array, Env
-from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Interval, Region
+from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading, Interval, Region
 from hindsight.tolerance import check_flag, derive_shape
 
 # Draws an episode's goal.
@@ -36,6 +36,7 @@ class Overrides:
     action_bounds: ArrayLike | None = None
     step_limit: int | None = None
     success_key: str | None = "auto"
+    heading: Heading | None = None
 
 
 def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, str]:
@@ -87,6 +88,7 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, str]:
         goal=_fixed_goal(given.goal, len(projection)),
         success_key=key,
         strict=strict and key is not None,
+        heading=given.heading,
     )
     _check_goals(probe, task)
     return task, f"checked in {probe.steps} steps{source}"

@@ -12,7 +12,7 @@ from hindsight.agents import KEPT_LIMITS, TASK_FILE, Agent, Folder
 from hindsight.derive import GoalSampler, Overrides
 from hindsight.options import as_text
 from hindsight.spaces import Env
-from hindsight.tasks import Coordinate, Region, Task
+from hindsight.tasks import Coordinate, Heading, Region, Task
 
 
 class HAC(Agent):
@@ -51,6 +51,7 @@ class HAC(Agent):
         action_bounds: ArrayLike | None = None,
         step_limit: int | None = None,
         success_key: str | None = "auto",
+        heading: Heading | None = None,
         verbose: bool = True,
         **options: Any,
     ) -> None:
@@ -65,6 +66,7 @@ class HAC(Agent):
             action_bounds,
             step_limit,
             success_key,
+            heading,
         )
         options = {"learner": "hac"} | options
         if (name := spaces.built_in(env)) is not None:

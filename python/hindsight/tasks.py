@@ -36,6 +36,19 @@ class Coordinate:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """Where the state holds a walker's place, orientation and velocity. The lowest level then sees
+    the world from the walker's point of view, so one gait serves in every direction."""
+
+    position: int
+    """The index of x, which y follows."""
+    orientation: int
+    """The index of a unit quaternion's w, which x, y and z follow. The z axis is up."""
+    velocity: int
+    """The index of the world's vx, which vy follows."""
+
+
+@dataclass(frozen=True)
 class ContinuousTask:
     """An environment as HAC sees it. The state is the flattened observation, followed by
     `achieved_goal` where the observation does not contain that."""
@@ -55,6 +68,7 @@ class ContinuousTask:
     """The entry of `info` that tells success; without one, the tolerance does."""
     strict: bool = False
     """Success needs the tolerance as well as the flag."""
+    heading: Heading | None = None
 
     def lines(self) -> list[str]:
         """For people, in the words of the arguments that override each figure."""
@@ -70,6 +84,8 @@ class ContinuousTask:
         subgoal = () if self.subgoal == self.projection else self.subgoal
         for name, coordinates in (("projection", self.projection), ("subgoal", subgoal)):
             lines += [f"{name}[{i}]: {_describe(each)}" for i, each in enumerate(coordinates)]
+        if self.heading:
+            lines.append(f"a walker: heading {self.heading}")
         return [
             *lines,
             f"state_bounds {' '.join(map(_interval, self.state_bounds))}",
@@ -116,6 +132,7 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         projection=[Coordinate(**each) for each in measured["projection"]],
         subgoal=[Coordinate(**each) for each in measured["subgoal"]],
         state_bounds=measured["state_bounds"],
+        heading=Heading(**heading) if (heading := measured.get("heading")) else None,
     )
 
 

@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <hindsight/common/support/stopwatch.h>
+#include <hindsight/hac/measure/random_steps.h>
+#include <hindsight/hac/measure/walker.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+namespace {
+
+void widen(Interval& interval, float value) {
+  interval = {std::fmin(interval.low, value), std::fmax(interval.high, value)};
+}
+
+// Of its values, and of the goals for the same number.
+Interval range_of(const Coordinate& coordinate, const Projection& goal, const RandomSteps& seen) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  if (coordinate.wraps()) return {-kPi, kPi};
+  Interval range;
+  for (const Step& step : seen.steps) widen(range, coordinate.of(step.next_state));
+  for (int i = 0; i < goal.size(); ++i) {
+    if (goal.coordinates[i].index != coordinate.index) continue;
+    for (const Vector& each : seen.goals) widen(range, each[i]);
+  }
+  return range;
+}
+
+// A high quantile, since one collision can make the largest change. What hardly moved must still be
+// able to cross its range in an episode.
+float speed_of(const Coordinate& coordinate, int step_limit, const RandomSteps& seen) {
+  std::vector<float> changes;
+  changes.reserve(seen.steps.size());
+  for (const Step& step : seen.steps) {
+    changes.push_back(
+        std::abs(coordinate.difference(coordinate.of(step.next_state), coordinate.of(step.state))));
+  }
+  const auto quantile = changes.begin() + std::ssize(changes) * 95 / 100;
+  std::nth_element(changes.begin(), quantile, changes.end());
+  return std::max({*quantile, 2 * coordinate.bounds.radius() / step_limit,
+                   std::numeric_limits<float>::epsilon()});
+}
+
+void measure_coordinates(Task& task, const RandomSteps& seen) {
+  for (Projection* projection : {&task.goal, &task.subgoal}) {
+    for (Coordinate& coordinate : projection->coordinates) {
+      if (!coordinate.bounds.known()) coordinate.bounds = range_of(coordinate, task.goal, seen);
+      if (std::isnan(coordinate.speed)) {
+        coordinate.speed = speed_of(coordinate, task.step_limit, seen);
+      }
+    }
+  }
+}
+
+void measure_state_bounds(Task& task, const RandomSteps& seen) {
+  for (int i = 0; i < task.state_size; ++i) {
+    Interval& bounds = task.state_bounds[i];
+    if (bounds.known()) continue;
+    bounds = {};
+    for (const Step& step : seen.steps) {
+      widen(bounds, step.state[i]);
+      widen(bounds, step.next_state[i]);
+    }
+    // Goals show where the task leads, also where random actions move nothing.
+    for (const Coordinate& coordinate : task.goal.coordinates) {
+      if (coordinate.index != i || coordinate.sine_index != Coordinate::kNoSine) continue;
+      widen(bounds, coordinate.bounds.low);
+      widen(bounds, coordinate.bounds.high);
+    }
+  }
+}
+
+bool has_bounds_and_speeds(const Task& task) {
+  return std::ranges::all_of(task.state_bounds, &Interval::known) &&
+         std::ranges::all_of(task.goal.coordinates, &Interval::known, &Coordinate::bounds) &&
+         std::ranges::all_of(task.subgoal.coordinates, [](const Coordinate& coordinate) {
+           return coordinate.bounds.known() && !std::isnan(coordinate.speed);
+         });
+}
+
+void check_start(const Task& task, std::uint64_t seed) {
+  Vector state, goal;
+  task.make_environment()->reset({seed, 0, /*training=*/true}, state, goal);
+  check_point("environment's state", state, task.state_size);
+  check_point("environment's goal", goal, task.goal.size());
+}
+
+}  // namespace
+
+MeasuredTask measure(Task task, std::uint64_t seed) {
+  const Stopwatch clock;
+  task.validate();
+  task.state_bounds.resize(task.state_size);
+  if (task.subgoal.size() == 0) task.subgoal = task.goal;
+  if (has_bounds_and_speeds(task)) {
+    check_start(task, seed);
+    return {std::move(task)};
+  }
+  const RandomSteps seen = take_random_steps(task, seed);
+  measure_coordinates(task, seen);
+  measure_state_bounds(task, seen);
+  if (task.may_be_walker && !task.heading.known()) {
+    task.heading = find_heading(task.goal, seen.steps);
+    mark_location(task);
+  }
+  return {std::move(task), seen.taken, clock.seconds()};
+}
+
+}  // namespace hindsight::hac

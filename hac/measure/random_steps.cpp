@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include <hindsight/common/support/error.h>
+#include <hindsight/hac/measure/random_steps.h>
+
+namespace hindsight::hac {
+namespace {
+
+// Many short episodes see more of the world than a few long ones.
+constexpr int kEpisodes = 16;
+constexpr int kEpisodeSteps = 48;
+constexpr int kLongestHold = 24;
+
+}  // namespace
+
+const Vector& RandomActions::next() {
+  if (hold_-- > 0) return action_;
+  hold_ = random_->below(kLongestHold);
+  for (std::size_t i = 0; i < action_.size(); ++i) {
+    const Interval& bounds = bounds_[i];
+    action_[i] = std::clamp<float>(bounds.centre() + bounds.radius() * random_->normal(),
+                                   bounds.low, bounds.high);
+  }
+  return action_;
+}
+
+RandomSteps take_random_steps(const Task& task, std::uint64_t seed) {
+  const auto environment = task.make_environment();
+  Random random(seed, Purpose::kProbe);
+  RandomSteps seen;
+  Vector state;
+  for (int episode = 0; episode < kEpisodes; ++episode) {
+    Vector& goal = seen.goals.emplace_back();
+    environment->reset({random.bits(), episode, /*training=*/true}, state, goal);
+    check_point("environment's state", state, task.state_size);
+    check_point("environment's goal", goal, task.goal.size());
+    RandomActions actions(task.action_bounds, random);
+    Ending ending = Ending::kNone;
+    const int length = std::min(kEpisodeSteps, task.step_limit);
+    for (int count = 0; count < length && ending == Ending::kNone; ++count, ++seen.taken) {
+      Step step{state, actions.next(), state};
+      ending = environment->step(step.action, step.next_state);
+      if (ending == Ending::kUnstable) continue;
+      check_point("environment's state", step.next_state, task.state_size);
+      state = step.next_state;
+      seen.steps.push_back(std::move(step));
+    }
+  }
+  if (seen.steps.empty()) {
+    throw InputError(
+        "the simulation is unstable from its first step; try a smaller timestep or weaker motors");
+  }
+  return seen;
+}
+
+}  // namespace hindsight::hac

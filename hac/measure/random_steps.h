@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <hindsight/common/support/random.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// The random actions of one episode. Each is held for a while, or nothing would get up to speed.
+class RandomActions {
+ public:
+  // Both must outlive this.
+  RandomActions(std::span<const Interval> bounds, Random& random)
+      : bounds_(bounds), random_(&random), action_(bounds.size()) {}
+
+  const Vector& next();
+
+ private:
+  std::span<const Interval> bounds_;
+  Random* random_;
+  Vector action_;
+  int hold_ = 0;
+};
+
+struct Step {
+  Vector state;
+  Vector action;
+  Vector next_state;
+
+  float change(int index) const { return next_state[index] - state[index]; }
+};
+
+// What short episodes of random actions showed of a task.
+struct RandomSteps {
+  std::vector<Vector> goals;  // one for each episode
+  std::vector<Step> steps;    // but for those in which the simulation broke down
+  std::int64_t taken = 0;
+};
+
+RandomSteps take_random_steps(const Task& task, std::uint64_t seed);
+
+}  // namespace hindsight::hac
