@@ -1,0 +1,83 @@
+"""The benchmark runner, on studies whose runs are made up."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+
+from runner import columns, machine, measure, tables
+from runner.results import Results
+from runner.study import Arm, Study, Task, UnavailableError, cross
+
+PAGE = "before\n<!-- table: toy -->\nstale\n<!-- end -->\nafter\n"
+
+
+@pytest.fixture(autouse=True)
+def no_build(monkeypatch, tmp_path):
+    monkeypatch.setattr(machine, "BUILD", tmp_path)
+    monkeypatch.setattr(machine, "program", lambda target: None)
+    monkeypatch.setattr(machine, "peak", lambda: {"gflops": 200})
+    monkeypatch.setattr(machine, "commit", lambda: "first")
+    monkeypatch.setattr(measure, "JOURNAL", tmp_path / "journal")
+
+
+def toy(calls):
+    def method(options, folder):
+        calls.append(options)
+        index = int(options["seed"]) - 1000
+        return {"solved": index >= int(options["failures"]), "steps": 1000 * (index + 1)}
+
+    arms = [Arm("good", "failures=1"), Arm("bad", "failures=2")]
+    return Study("toy", "", cross([Task("t", method)], arms, seeds=3), [columns.STEPS])
+
+
+def run(study, resume=False):
+    return list(measure.measure(study, study.cases, jobs=1, resume=resume))
+
+
+def test_failed_seeds_are_shown_and_count_as_endless():
+    study = toy([])
+    assert tables.of_study(study, run(study)).splitlines()[2:4] == [
+        "| t | good | 2 of 3 | 1000 | 3,000 |",
+        "| t | bad | 1 of 3 | 1000, 1001 | never |",
+    ]
+
+
+def test_runs_are_reused_only_on_request_and_of_the_same_code(monkeypatch):
+    calls = []
+    study = toy(calls)
+    assert run(study) == run(study, resume=True)
+    assert len(calls) == 6
+    run(study)
+    assert len(calls) == 12
+    monkeypatch.setattr(machine, "commit", lambda: "second")
+    run(study, resume=True)
+    assert len(calls) == 18
+
+
+def test_a_task_without_its_map_is_skipped():
+    def absent(options, folder):
+        raise UnavailableError
+
+    tasks = [Task("absent", absent), Task("present", lambda *_: {})]
+    entries = run(Study("toy", "", cross(tasks, seeds=2), []))
+    assert [entry["task"] for entry in entries] == ["present"]
+
+
+def test_a_page_says_what_was_measured_and_on_which_commit(tmp_path):
+    study = toy([])
+    results = Results({"topic": [study]}, tmp_path)
+    good, bad = run(study)
+    results.record(study, bad)
+    assert "Not measured: t/good." in tables.fill(PAGE, results, [])
+
+    results.record(study, good)
+    results.record(study, bad | {"commit": "second"})
+    page = tables.fill(PAGE, results, [])
+    assert "| 3,000 | first |\n| t | bad | 1 of 3 | 1000, 1001 | never | second |" in page
+    assert page.startswith("before\n")
+    assert page.endswith("after\n")
+    assert "stale" not in page
+    assert tables.fill(page, results, []) == page
