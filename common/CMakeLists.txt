@@ -1,10 +1,14 @@
 hindsight_library(common
+  maps/image/image.cpp
+  maps/image/ros_map.cpp
   maps/map.cpp
   maps/map_graph.cpp
   maps/map_reader.cpp
-  maps/map_rows.cpp
-  maps/map_title.cpp
   maps/scenario.cpp
+  maps/text/drawing.cpp
+  maps/text/heading.cpp
+  maps/text/moving_ai.cpp
+  maps/text/rows.cpp
   options/option.cpp
   options/options.cpp
   support/archive.cpp
@@ -16,7 +20,7 @@ hindsight_library(common
   training/agent.cpp
   training/evaluation.cpp
 )
-target_link_libraries(hindsight_common PRIVATE TBB::tbb)
+target_link_libraries(hindsight_common PRIVATE PNG::PNG TBB::tbb ${YAML_CPP_LIBRARIES})
 target_link_libraries(hindsight_common PRIVATE
   $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(hindsight_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

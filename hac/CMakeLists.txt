@@ -12,6 +12,8 @@ hindsight_library(hac
   replay/sampler.cpp
   settings.cpp
   task.cpp
+  tasks/block_maze.cpp
+  tasks/floor_plan.cpp
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
   views/heading.cpp

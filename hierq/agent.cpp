@@ -20,17 +20,15 @@ std::string size_text(double bytes) {
 }
 
 void check_size(const Task& task, double bytes, double max_memory) {
-  std::string fault;
-  if (bytes > max_memory * kGigabyte) {
-    fault = fmt::format(", but max_memory is {} GB; set max_memory={:.0f} to raise the limit",
-                        max_memory, std::ceil(bytes / kGigabyte));
-  }
   if (task.states > kMaxStates) {
-    fault = fmt::format(", and whatever max_memory is, HierQ takes at most {} states", kMaxStates);
+    throw InputError(fmt::format("the task has {} states, but HierQ takes at most {} states",
+                                 task.states, kMaxStates));
   }
-  if (fault.empty()) return;
+  if (bytes <= max_memory * kGigabyte) return;
   throw InputError(
-      fmt::format("{} states may need {} of memory{}", task.states, size_text(bytes), fault));
+      fmt::format("{} states may need {} of memory, but max_memory is {} GB; set max_memory={:.0f} "
+                  "to raise the limit",
+                  task.states, size_text(bytes), max_memory, std::ceil(bytes / kGigabyte)));
 }
 
 // Without replay the tables are filled at the start, and one too many would get the process killed.
@@ -52,7 +50,8 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   const double bytes = estimate_memory(task, levels, settings_);
   check_size(task, bytes, settings_.max_memory);
   if (!settings_.replay) check_tables_fit(task, levels);
-  notes_.push_back(fmt::format("the tables need at most {}", size_text(bytes)));
+  notes_.push_back(fmt::format("the tables need at most {}{}", size_text(bytes),
+                               settings_.replay ? ", and room for the policy" : ""));
   if (task.calibrate) notes_.push_back(task.calibrate(task));
 
   Options chosen = options;
@@ -60,16 +59,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   if (options.preset == Preset::kPaper) chosen.test_rate = options.test_rate.value_or(0);
   chosen.horizon = options.horizon.value_or(default_horizon(task, levels));
   chosen = chosen.resolved(task);
-  if (const double reach = std::pow(*chosen.horizon, levels);
-      levels > 1 && reach < task.diameter.value_or(0)) {
-    warnings_.push_back(fmt::format(
-        "horizon {} at {} levels covers {} steps, but the longest path has {}; the default is {}",
-        *chosen.horizon, levels, reach, *task.diameter, default_horizon(task, levels)));
-  }
-  if (task.step_limit < task.diameter.value_or(0)) {
-    warnings_.push_back(fmt::format("step_limit is {}, but the longest path has {} steps",
-                                    task.step_limit, *task.diameter));
-  }
+  if (task.warnings) warnings_ = task.warnings(chosen);
 
   try {
     auto session =

@@ -20,12 +20,12 @@ class Learner;
 //   Summary summary = agent.train();
 class Agent final : public hindsight::Agent {
  public:
-  // Without `settings`, those of the options' preset. A task that may not fit in max_memory is
-  // refused before anything large is allocated.
+  // Without `settings`, those of the options' preset. A task that cannot fit in max_memory is
+  // refused before anything large is allocated, and training ends if it outgrows the limit.
   explicit Agent(Task task, const Options& options = {},
                  const std::optional<Settings>& settings = {});
 
-  // With nothing left to derive.
+  // With nothing left to derive from the task.
   const Settings& settings() const { return settings_; }
 
   // What the user should hear before training, a line each: the memory estimate, a derived target.

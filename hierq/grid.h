@@ -3,6 +3,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include <hindsight/common/maps/map.h>
 #include <hindsight/common/maps/scenario.h>
@@ -17,6 +19,9 @@ Map four_rooms();
 struct GridOptions {
   double slip = 0;
   std::optional<int> step_limit;
+  // In metres, for a map from an image: a whole number of its pixels. Only tasks with such a map
+  // have this option, so declare() leaves it out.
+  std::optional<double> cell_size;
 
   void declare(OptionTable& table);
 };
@@ -32,7 +37,7 @@ struct Optimum {
 struct ScenarioTask {
   Task task;
   int episodes = 0;
-  int skipped = 0;
+  std::vector<std::string> skipped;  // the line of each other row, and the reason
 };
 
 struct GridLayout;
@@ -41,9 +46,10 @@ struct GridLayout;
 // the free cells row by row, and then the holes. Copies and tasks share one layout.
 class Grid {
  public:
-  // Refuses a map whose marked goals cannot be reached.
+  // Refuses a map whose marked goals cannot be reached, and a step limit that no episode can meet.
   explicit Grid(Map map, const GridOptions& options = {});
 
+  // An image is coarsened to cells of `cell_size`.
   const Map& map() const;
   // With nothing left to derive.
   const GridOptions& options() const;

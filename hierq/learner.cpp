@@ -10,10 +10,8 @@ Learner::Learner(Workers& workers, int states, int actions, int step_limit, cons
       hierarchy_{options.levels, *options.horizon, *options.horizon},
       rules_(options.rules()),
       settings_(settings),
-      experience_{
-          Moves(states, actions),
-          std::vector(options.levels - 1, Subgoals(states, *settings.subgoals_kept,
-                                                   static_cast<float>(*settings.learning_rate)))},
+      experience_{Moves(states, actions),
+                  std::vector(options.levels - 1, Subgoals(states, *settings.subgoals_kept))},
       explorer_(experience_.moves, step_limit),
       values_(settings.replay ? replayed_values(experience_, settings, hierarchy_, workers)
                               : online_values(experience_, settings, rules_)),
@@ -68,7 +66,8 @@ void Learner::record(int /*lane*/, const Record<int>& record) {
     add_subgoal(record.level, record.state, action, record.next_state, record.steps == 1);
   }
   if (penalized(record, rules_)) {
-    experience_.subgoals(record.level).penalize(record.state, record.proposed);
+    experience_.subgoals(record.level)
+        .penalize(record.state, record.proposed, learning_rate(settings_, experience_.moves));
   }
   values_->on_attempt(record);
 }
@@ -82,7 +81,8 @@ void Learner::record_window(int level, std::span<const int> window, const Record
 }
 
 void Learner::add_subgoal(int level, int state, int subgoal, int lands, bool one_step) {
-  const Subgoals::Entry* entry = experience_.subgoals(level).add(state, subgoal, lands, one_step);
+  const Subgoals::Entry* entry = experience_.subgoals(level).add(
+      state, subgoal, lands, one_step, learning_rate(settings_, experience_.moves));
   if (entry != nullptr) values_->on_hindsight_action(level, state, *entry);
 }
 

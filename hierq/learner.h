@@ -15,7 +15,7 @@
 namespace hindsight::hierq {
 
 // Hierarchical Q-learning, as the core's Session drives it. It is told the numbers of states and
-// actions, and learns all else from records.
+// actions and the step limit, and learns all else from records.
 class Learner {
  public:
   using Space = StateSpace;
@@ -38,6 +38,7 @@ class Learner {
   void record_window(int level, std::span<const int> window, const Record<int>& step);
   void end_episode(int lane, const Trail<int>& trail, Ending ending);
   bool prepare() { return values_->prepare(); }
+  std::string why_stopped() const { return values_->why_stopped(); }
   void learn() {}
 
   // The best Q of a level.

@@ -24,8 +24,8 @@ Settings Settings::of(Preset preset) {
 
 void Settings::declare(OptionTable& table) {
   table.add("replay", replay,
-            "Learn by sweeps over all remembered moves, not from each step as it comes; needs "
-            "hindsight_goals");
+            "Model-based: sweep values over all remembered moves, not learn from each step as it "
+            "comes; needs hindsight_goals");
   table.add("price_by_steps", price_by_steps,
             "A subgoal costs the steps that the level below expects to take, not 1");
   table.add("seek_novelty", seek_novelty, "Explore by heading for the least-tried moves");
@@ -35,13 +35,13 @@ void Settings::declare(OptionTable& table) {
   table.add("gamma", gamma, Range::above(0, kMaxGamma), "Discount");
   table.add("learning_rate", learning_rate, Range::above(0, 1),
             "Weight of the newest transition in a subgoal's record of tests and, without replay, "
-            "in level 0's values");
+            "in level 0's values; auto is 1 until a move has had two results, and then 0.1");
   table.add("subgoals_kept", subgoals_kept, Range::closed(0, kMaxStates),
             "Subgoals that a level remembers for each state, besides those one step away");
   table.add("replay_interval", replay_interval, Range::closed(1, 1e15),
             "The fewest steps between replays; they thin out as the run grows");
   table.add("max_memory", max_memory, Range::above(0, 1e6).or_none(),
-            "Refuse a task whose tables may need more gigabytes than this");
+            "Gigabytes for the tables; a run that outgrows them is saved and ends");
 }
 
 Settings Settings::resolved(const Task& task, const Options& options) const {
@@ -50,7 +50,6 @@ Settings Settings::resolved(const Task& task, const Options& options) const {
   // Remembered moves do not say which goal they served.
   settings.replay = replay && options.hindsight_goals;
   settings.gamma = gamma.value_or(std::clamp(1 - 1.0 / task.step_limit, 0.9, kMaxGamma));
-  settings.learning_rate = learning_rate.value_or(task.deterministic ? 1 : 0.1);
   // A replay's work grows with states² × subgoals, so large tasks get fewer of both.
   settings.subgoals_kept = subgoals_kept.value_or(std::clamp(64'000 / task.states, 12, 128));
   settings.replay_interval = replay_interval.value_or(
@@ -60,24 +59,23 @@ Settings Settings::resolved(const Task& task, const Options& options) const {
 
 int default_horizon(const Task& task, int levels) {
   if (levels == 1) return task.step_limit;
-  const int span = task.deterministic ? task.diameter.value_or(task.step_limit) : task.step_limit;
+  // A step limit leaves room for detours, and a top level that runs out of attempts starts anew.
+  const double span = task.step_limit / 4.0;
   int horizon = 2;
   while (std::pow(horizon, levels) < span) ++horizon;
   return horizon;
 }
 
 double estimate_memory(const Task& task, int levels, const Settings& settings) {
-  constexpr double kValue = 4;  // a float, or a run of choices
   constexpr double kMove = 96;
   constexpr double kSubgoal = 40;
   constexpr double kScratch = 8192;
   const double states = task.states;
-  // A replay keeps choices alone: at worst a run for each pair of states at the top level, and
-  // few below. Otherwise each level has a table of values, and level 0 one more for each action.
-  const double tables = settings.replay ? 1 : levels + task.actions + 1;
+  // Each level has a table of values, and level 0 one more for each action. A replay has none.
+  const double tables = settings.replay ? 0 : levels + task.actions + 1;
   // Exploration reaches few states in the steps of one window.
   const double subgoals = std::min({*settings.subgoals_kept + 0.0, states, 1000.0}) + task.actions;
-  return states * (tables * states * kValue + task.actions * kMove +
+  return states * (tables * states * sizeof(float) + task.actions * kMove +
                    (levels - 1) * subgoals * kSubgoal + kScratch);
 }
 

@@ -25,14 +25,15 @@ struct Settings {
 
   void declare(OptionTable& table);
 
-  // Validates, and fills in all that is empty.
+  // Validates, and fills in all that is empty but the learning rate, which follows experience.
   Settings resolved(const Task& task, const Options& options) const;
 };
 
-// The least H with which `levels` levels span the task.
+// The least H with which `levels` levels span a quarter of the step limit.
 int default_horizon(const Task& task, int levels);
 
-// The bytes that training may need, under resolved settings.
+// The bytes that training needs under resolved settings, less what a replay's choices take: only
+// the replay itself finds that out.
 double estimate_memory(const Task& task, int levels, const Settings& settings);
 
 }  // namespace hindsight::hierq

@@ -2,9 +2,10 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
+#include <vector>
 
+#include <hindsight/common/options/options.h>
 #include <hindsight/common/task/environment.h>
 
 namespace hindsight::hierq {
@@ -18,9 +19,8 @@ struct Task : TaskOf<int> {
   int states = 0;
   int actions = 0;
 
-  // Hints for the default settings. The learner is right without them.
-  bool deterministic = false;
-  std::optional<int> diameter;  // the most steps that any goal needs
+  // What the user should hear about options that do not suit the task. The learner does not ask.
+  std::function<std::vector<std::string>(const Options&)> warnings;
 
   // Set-up that takes time, such as deriving the target. An agent runs it once it knows that the
   // task fits in memory, and passes the result on to the user as a note.

@@ -137,7 +137,8 @@ void evaluate(const Invocation& call) {
     const hierq::ScenarioTask scenario = plan.task().scenario(read_scenario(*arguments.scenario));
     scenario_task = scenario.task;
     request.episodes = episodes.value_or(scenario.episodes);
-    skipped = scenario.skipped;
+    skipped = static_cast<int>(scenario.skipped.size());
+    for (const std::string& reason : scenario.skipped) call.say("Skipping " + reason + ".");
   }
 
   std::vector<fs::path> taken = files_in_use(folder, plan, arguments);

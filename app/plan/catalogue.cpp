@@ -7,6 +7,7 @@
 
 #include <hindsight/app/plan/catalogue.h>
 #include <hindsight/app/plan/robot_source.h>
+#include <hindsight/common/maps/image/ros_map.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
@@ -22,26 +23,36 @@ class MapChoice {
   const std::string& name() const { return name_; }
 
   void declare(OptionTable& table) {
-    table.add("map", name_, "A map's file; for point-maze also u, medium or large");
+    table.add("map", name_,
+              "A map's file: text, ROS YAML, PGM or PNG; for point-maze also u, medium or large");
     reading_.declare(table);
   }
 
-  // Keeps a copy in the plain form, which needs no options to be read.
+  // Keeps a copy in a plain form, and leaves the options as that copy needs them.
   Map read(const RunRequest& asked, LoadedTask& loaded) {
     const std::filesystem::path path = asked.find("map")->path();
     Map map = read_map(path, reading_);
     file_name_ = path.filename().string();
-    name_ = "map.txt";
     reading_ = {};
+    if (map.frame()) {
+      name_ = "map.yaml";
+      loaded.attachments.push_back({name_, to_ros_yaml(*map.frame(), "map.pgm")});
+      loaded.attachments.push_back({"map.pgm", to_pgm(map)});
+      return map;
+    }
+    name_ = "map.txt";
+    if (std::ranges::count(map.tiles(), Tile::kStartAndGoal) > 0) {
+      reading_.map_c = MapOptions::LetterC::kMark;
+    }
     loaded.attachments.push_back({name_, to_text(map)});
     return map;
   }
 
   void use_built_in() const {
-    if (reading_.map_wall != MapOptions::Wall::kAuto ||
-        reading_.map_margin != MapOptions::Margin::kAuto) {
-      throw InputError("map_wall and map_margin apply to a map's file, not to the map " + name_);
-    }
+    if (reading_ == MapOptions{}) return;
+    throw InputError(
+        "map_wall, map_margin, map_c and map_resolution apply to a map's file, not to the map " +
+        name_);
   }
 
   // After the task has accepted the map's size, since counting its regions takes time.
@@ -87,6 +98,9 @@ class Grid final : public TaskSource {
  public:
   void declare(OptionTable& table) override {
     map_.declare(table);
+    table.add("cell_size", options_.cell_size, Range::above(0, 1000),
+              "Metres that a cell covers of an image; by default the least that leaves 20,000 free "
+              "cells or fewer");
     options_.declare(table);
   }
 
@@ -96,6 +110,11 @@ class Grid final : public TaskSource {
     const Map map = map_.read(asked, loaded);
     load_grid(map, options_, loaded);
     map_.announce(map, loaded);
+    if (const Map& cells = std::get<GridScene>(loaded.scene).map; cells != map) {
+      loaded.notes.push_back(fmt::format(
+          "as a grid: {}; a cell with any wall in it is a wall, and cell_size sets the size",
+          describe(cells)));
+    }
     return loaded;
   }
 

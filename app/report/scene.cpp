@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include <hindsight/app/report/scene.h>
 #include <hindsight/hac/tasks/point_maze.h>
@@ -6,23 +7,33 @@
 namespace hindsight::app {
 namespace {
 
-// `centre` says where a cell lies. Each unbroken stretch of a row becomes one rectangle.
+// `centre` says where a cell lies, and `side` how large it is. Each rectangle takes an unbroken
+// stretch of a row, and as many rows below it as go on with that stretch.
 template <class Centre>
-WorldScene lay_out(const Map& map, Centre centre) {
-  const auto span = [&](Cell first, Cell last) {
+WorldScene lay_out(const Map& map, Centre centre, float side = 1) {
+  const auto span = [&, half = side / 2](Cell first, Cell last) {
     const std::array<float, 2> a = centre(first);
     const std::array<float, 2> b = centre(last);
-    return Rectangle{a[0] - 0.5F, std::min(a[1], b[1]) - 0.5F, b[0] + 0.5F,
-                     std::max(a[1], b[1]) + 0.5F};
+    return Rectangle{a[0] - half, std::min(a[1], b[1]) - half, b[0] + half,
+                     std::max(a[1], b[1]) + half};
   };
   WorldScene world{.bounds = span({0, 0}, {map.width() - 1, map.height() - 1})};
+  std::vector<Tile> undrawn = map.tiles();
+  const auto row = [&](int y) { return std::span(undrawn).subspan(y * map.width(), map.width()); };
   for (int y = 0; y < map.height(); ++y) {
     for (int x = 0; x < map.width(); ++x) {
-      const Cell first{x, y};
-      const Tile tile = map.at(first);
+      const Tile tile = row(y)[x];
       if (is_free(tile)) continue;
-      while (x + 1 < map.width() && map.at({x + 1, y}) == tile) ++x;
-      (tile == Tile::kWall ? world.walls : world.holes).push_back(span(first, {x, y}));
+      int width = 1;
+      while (x + width < map.width() && row(y)[x + width] == tile) ++width;
+      int below = y;
+      for (; below < map.height(); ++below) {
+        const std::span<Tile> stretch = row(below).subspan(x, width);
+        if (std::ranges::count(stretch, tile) < width) break;
+        std::ranges::fill(stretch, Tile::kFloor);
+      }
+      (tile == Tile::kWall ? world.walls : world.holes)
+          .push_back(span({x, y}, {x + width - 1, below - 1}));
     }
   }
   return world;
@@ -35,8 +46,10 @@ std::array<float, 2> position(Cell cell) {
 }  // namespace
 
 WorldScene point_maze_scene(const Map& map) {
-  const Map maze = map.with_border();
-  return lay_out(maze, [&maze](Cell cell) { return hac::cell_centre(maze, cell); });
+  const Map maze = map.frame() ? map.cropped() : map.with_border();
+  return lay_out(
+      maze, [&maze](Cell cell) { return hac::cell_centre(maze, cell); },
+      static_cast<float>(maze.frame().value_or(MapFrame{}).resolution));
 }
 
 std::optional<WorldScene> shapes(const Scene& scene) {

@@ -117,12 +117,11 @@ int MapGraph::distance(int from, int to) const {
 
 // Each search bounds every cell's eccentricity from both sides, and the next starts from the most
 // central or the most remote cell in turn (Takes and Kosters 2011). All regions go at once.
-int MapGraph::diameter() const {
-  constexpr int kMaxSearches = 32;
+int MapGraph::diameter(int most_searches) const {
   std::vector<int> lower(size(), 0);
   std::vector<int> upper(size(), std::numeric_limits<int>::max());
   int longest = 0;
-  for (int round = 0; round < kMaxSearches; ++round) {
+  for (int round = 0; round < most_searches; ++round) {
     if (std::ranges::all_of(upper, [&](int bound) { return bound <= longest; })) break;
     const auto promise = [&](int cell) {
       return std::pair(lower[cell] < upper[cell], round % 2 == 0 ? -lower[cell] : upper[cell]);
@@ -179,6 +178,25 @@ Endpoints::Endpoints(const Map& map, const MapGraph& graph) : goals_by_region_(g
                                  graph.cell(stranded_start).x, graph.cell(stranded_start).y));
   }
   if (starts_.empty()) throw InputError("the map has no two free cells that a path joins");
+}
+
+// A cell may be both a start and a goal, but not its own. Two different cells differ in some bit of
+// their numbers, so each bit parts the starts from the goals in two ways.
+int Endpoints::shortest(const MapGraph& graph) const {
+  int fewest = std::numeric_limits<int>::max();
+  for (int bit = 1; bit < graph.size() && fewest > 1; bit *= 2) {
+    for (const int side : {0, bit}) {
+      std::vector<int> sources = starts_;
+      std::erase_if(sources, [&](int start) { return (start & bit) != side; });
+      const std::vector<int> distance = graph.search(sources);
+      for (const std::vector<int>& goals : goals_by_region_) {
+        for (const int goal : goals) {
+          if (distance[goal] > 0) fewest = std::min(fewest, distance[goal]);
+        }
+      }
+    }
+  }
+  return fewest;
 }
 
 std::pair<int, int> Endpoints::draw(Random& random) const {

@@ -34,14 +34,15 @@ class MapGraph {
   // The same for one pair, in a fraction of the time.
   int distance(int from, int to) const;
 
-  // The longest of all shortest paths. On rare shapes, such as one long ring, the search is cut
-  // short and gives the longest that it found.
-  int diameter() const;
+  // The same from the nearest of `sources`.
+  std::vector<int> search(const std::vector<int>& sources) const;
+
+  // The longest of all shortest paths, or the longest that so many searches find. The default is
+  // too few only on rare shapes, such as one long ring.
+  int diameter(int most_searches = 32) const;
 
  private:
   struct Edges;
-
-  std::vector<int> search(const std::vector<int>& sources) const;
 
   int width_;
   int height_;
@@ -60,6 +61,9 @@ class Endpoints {
 
   // A start and another cell that can be reached from it, as indices of the graph.
   std::pair<int, int> draw(Random& random) const;
+
+  // The fewest moves of any pair that can be drawn.
+  int shortest(const MapGraph& graph) const;
 
   // Each start is equally likely, and then each of its goals other than itself.
   const std::vector<int>& starts() const { return starts_; }

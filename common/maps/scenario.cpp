@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <optional>
 
 #include <fmt/format.h>
 
 #include <hindsight/common/maps/scenario.h>
+#include <hindsight/common/maps/text/grammar.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/file.h>
 #include <hindsight/common/support/text.h>
@@ -15,11 +16,14 @@ namespace {
 
 constexpr std::size_t kFields = 9;
 
+// Also as pandas and spreadsheets write it: "5.0", "5,0" or "5e+00".
 std::optional<int> whole_number(std::string_view field) {
-  int number = 0;
-  const char* end = field.data() + field.size();
-  const std::from_chars_result result = std::from_chars(field.data(), end, number);
-  return result.ptr == end && result.ec == std::errc() ? std::optional(number) : std::nullopt;
+  std::string digits(field);
+  std::ranges::replace(digits, ',', '.');
+  const std::optional<double> number = map_text::number(digits);
+  if (!number || std::abs(*number) > 1e9 || *number != std::floor(*number)) return std::nullopt;
+  if (field.ends_with(",000")) return std::nullopt;  // may be thousands
+  return static_cast<int>(*number);
 }
 
 // The first of these separators that gives a row its fields, so that a map's name may hold spaces
@@ -61,7 +65,7 @@ ScenarioRow parse_row(int line, const std::vector<std::string_view>& fields) {
 std::vector<ScenarioRow> parse_scenario(std::string_view text) {
   std::vector<ScenarioRow> rows;
   int line = 0;
-  for (const std::string& content : text::lines(text)) {
+  for (const std::string& content : map_text::unfenced(text::lines(text))) {
     ++line;
     const std::vector<std::string_view> fields = fields_of(content);
     if (fields.empty() || fields[0].starts_with('#')) continue;

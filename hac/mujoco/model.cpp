@@ -113,6 +113,10 @@ void Model::list_joints() {
       quantities_.push_back(
           {name + suffix, Quantity::Kind::kPosition, address++, type == mjJNT_HINGE});
     }
+    if (model_->jnt_limited[joint] && (type == mjJNT_HINGE || type == mjJNT_SLIDE)) {
+      const mjtNum* range = model_->jnt_range + 2 * joint;
+      quantities_.back().range = {static_cast<float>(range[0]), static_cast<float>(range[1])};
+    }
     address = model_->jnt_dofadr[joint];
     for (const std::string& suffix : parts.velocities) {
       velocities.push_back({name + suffix, Quantity::Kind::kVelocity, address++});

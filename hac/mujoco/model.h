@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,8 @@ struct Quantity {
   std::string name;
   Kind kind;
   int address;
-  bool hinge = false;  // a hinge's angle
+  bool hinge = false;             // a hinge's angle
+  std::optional<Interval> range;  // of a hinge or slide that has limits
 
   bool derived() const { return kind == Kind::kSite || kind == Kind::kBody; }
   mjtNum& in(mjData& data) const;

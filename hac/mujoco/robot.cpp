@@ -39,6 +39,24 @@ void require_settable(const Model& model, const Entry& entry, std::string_view p
                                entry.name, purpose));
 }
 
+// A start beyond a joint's limit is thrown back at once, and a goal there is never reached.
+void require_in_range(const Model& model, const Entry& entry, const Values& values) {
+  constexpr double kRounding = 0.01;
+  const Quantity& quantity = model.find(entry.key, entry.name);
+  if (!quantity.range) return;
+  const auto [low, high] = *quantity.range;
+  const double slack = kRounding * (high - low);
+  for (const Values::Piece& piece : values.pieces) {
+    const double value = piece.low < low - slack ? piece.low : piece.high;
+    if (value >= low - slack && value <= high + slack) continue;
+    const std::string hint =
+        fmt::format("; angles are in radians, so write \"{:g} deg\" for degrees", value);
+    throw InputError(
+        fmt::format("{}: {:g} is outside the range of the joint {}, [{:.4g}, {:.4g}]{}", entry.key,
+                    value, entry.name, low, high, quantity.hinge ? hint : ""));
+  }
+}
+
 std::vector<Blueprint::Reading> joint_readings(const Model& model,
                                                const std::vector<std::string>& circular) {
   for (const std::string& name : circular) {
@@ -81,11 +99,13 @@ bool self_propelled(const Model& model, int free_joint) {
   const auto aboard = [&](int body) {
     return model->body_rootid[body] == model->jnt_bodyid[free_joint];
   };
-  for (int motor = 0; motor < model->nu; ++motor) {
+  for (int motor = 0; motor < model->nactuator; ++motor) {
     const int* target = model->actuator_trnid + 2 * motor;
     const int type = model->actuator_trntype[motor];
+    // An orientation servo without a second site is on a ball joint.
     const bool on_limb =
-        (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) && target[0] != free_joint;
+        ((type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) && target[0] != free_joint) ||
+        (type == mjTRN_SO3 && target[1] < 0);
     // With a second site, the force is in that one's frame.
     const bool thruster =
         type == mjTRN_SITE && target[1] < 0 && aboard(model->site_bodyid[target[0]]);
@@ -121,7 +141,10 @@ Heading find_heading(const Blueprint& blueprint) {
 void add_rules(const Description& description, Blueprint& blueprint) {
   const Model& model = blueprint.model;
   if (!description.keyframe.empty()) blueprint.keyframe = model.keyframe(description.keyframe);
-  for (const Entry& entry : description.start) require_settable(model, entry, "at the start");
+  for (const Entry& entry : description.start) {
+    require_settable(model, entry, "at the start");
+    require_in_range(model, entry, entry.values);
+  }
   blueprint.start = rules(model, description.start);
   blueprint.goal_requires = rules(model, description.goal_requires);
   blueprint.alive = rules(model, description.alive);
@@ -129,6 +152,8 @@ void add_rules(const Description& description, Blueprint& blueprint) {
     if (!description.goal_requires.empty()) {
       require_settable(model, goal.entry, "to check [goal_requires]");
     }
+    require_in_range(model, goal.entry, goal.entry.values);
+    require_in_range(model, goal.entry, goal.test_values);
     const Quantity& quantity = model.find(goal.entry.key, goal.entry.name);
     blueprint.training_goal.push_back({quantity, goal.entry.values});
     blueprint.test_goal.push_back({quantity, goal.test_values});

@@ -9,8 +9,9 @@
 
 namespace hindsight::hac {
 
-// Gymnasium-Robotics' PointMaze: a ball is pushed through a maze of 1 m cells. The state is
-// (x, y, vx, vy), with the origin at the map's centre and y upwards. Holes end the episode.
+// Gymnasium-Robotics' PointMaze: a ball is pushed through a maze. The state is (x, y, vx, vy), with
+// y upwards. A map from an image keeps its own metres; any other has cells of 1 m and the origin at
+// its centre. Holes end the episode.
 // Without a `step_limit`, it follows from the map's longest path.
 Task point_maze(const Map& map, std::optional<int> step_limit = {});
 

@@ -30,6 +30,12 @@ void Choices::append(int state, int first, std::span<const std::uint16_t> choice
   if (current != kNone) runs.push_back({static_cast<std::uint16_t>(first + choices.size()), kNone});
 }
 
+double Choices::bytes() const {
+  std::size_t count = 0;
+  for (const std::vector<Run>& runs : runs_) count += runs.size();
+  return static_cast<double>(count * sizeof(Run));
+}
+
 void Choices::serialize(const Archive& archive, int limit) {
   archive.array("positions", std::span(position_));
   serialize_lists(archive.group("runs"), runs_,

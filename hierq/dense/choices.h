@@ -23,6 +23,9 @@ class Choices {
   // The choices for the goals from position `first` on. A state's calls come in rising order.
   void append(int state, int first, std::span<const std::uint16_t> choices);
 
+  // What the runs take in a file.
+  double bytes() const;
+
   // Loading refuses a choice that is not below `limit`.
   void serialize(const Archive& archive, int limit);
 

@@ -36,6 +36,13 @@ bool Moves::has_untried(int state) const {
 
 std::int64_t Moves::untried() const { return std::ranges::count(tries_, 0U); }
 
+double Moves::spread_bytes() const {
+  std::size_t further = 0;
+  for (const std::vector<Landing>& results : landings_)
+    further += results.size() - !results.empty();
+  return static_cast<double>(further * sizeof(Landing));
+}
+
 bool Moves::nearly_explored() const {
   if (4 * untried() > std::ssize(tries_)) return false;
   for (const std::vector<Landing>& results : landings_) {
@@ -58,13 +65,13 @@ void Moves::serialize(const Archive& archive) {
   }
 }
 
-Subgoals::Subgoals(int states, int kept, float learning_rate)
+Subgoals::Subgoals(int states, int kept)
     : kept_(kept),
-      learning_rate_(learning_rate),
       entries_(states),
       lowest_dropped_(states, std::numeric_limits<std::uint32_t>::max()) {}
 
-const Subgoals::Entry* Subgoals::add(int state, int subgoal, int lands, bool one_step) {
+const Subgoals::Entry* Subgoals::add(int state, int subgoal, int lands, bool one_step,
+                                     float learning_rate) {
   if (lands == state) return nullptr;
   // A pair always draws the same lot, so most of a long window is turned away without a search.
   const auto pair = static_cast<std::uint64_t>(state) << 16 | subgoal;
@@ -76,7 +83,7 @@ const Subgoals::Entry* Subgoals::add(int state, int subgoal, int lands, bool one
       known != entries.end()) {
     known->lands = lands;
     known->lot = std::min(known->lot, lot);
-    known->penalties = known->penalties < 1e-6F ? 0 : known->penalties * (1 - learning_rate_);
+    known->penalties = known->penalties < 1e-6F ? 0 : known->penalties * (1 - learning_rate);
     return &*known;
   }
   const Entry entry{static_cast<std::uint16_t>(subgoal), static_cast<std::uint16_t>(lands), lot};
@@ -90,9 +97,9 @@ const Subgoals::Entry* Subgoals::add(int state, int subgoal, int lands, bool one
   return replaces ? &(*highest = entry) : nullptr;
 }
 
-void Subgoals::penalize(int state, int subgoal) {
+void Subgoals::penalize(int state, int subgoal, float learning_rate) {
   const auto entry = std::ranges::find(entries_[state], subgoal, &Entry::subgoal);
-  if (entry != entries_[state].end()) entry->penalties += learning_rate_ * (1 - entry->penalties);
+  if (entry != entries_[state].end()) entry->penalties += learning_rate * (1 - entry->penalties);
 }
 
 void Subgoals::serialize(const Archive& archive) {

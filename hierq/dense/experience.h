@@ -38,6 +38,8 @@ class Moves {
   bool stochastic() const { return stochastic_; }
 
   std::int64_t untried() const;
+  // The bytes taken by the results of moves, beyond the first of each.
+  double spread_bytes() const;
 
   // Whether most of all moves have been tried, and a state has been seen that has others.
   bool nearly_explored() const;
@@ -68,22 +70,21 @@ class Subgoals {
   };
 
   // Each state keeps a uniform sample of `kept` subgoals, besides those one step away.
-  Subgoals(int states, int kept, float learning_rate);
+  Subgoals(int states, int kept);
 
   std::span<Entry> from(int state) { return entries_[state]; }
   std::span<const Entry> from(int state) const { return entries_[state]; }
 
   // A hindsight action transition. Null if the subgoal is not kept.
-  const Entry* add(int state, int subgoal, int lands, bool one_step);
+  const Entry* add(int state, int subgoal, int lands, bool one_step, float learning_rate);
 
   // A subgoal testing transition. A subgoal that was never achieved has the lowest value already.
-  void penalize(int state, int subgoal);
+  void penalize(int state, int subgoal, float learning_rate);
 
   void serialize(const Archive& archive);
 
  private:
   int kept_;
-  float learning_rate_;
   std::vector<std::vector<Entry>> entries_;
   std::vector<std::uint32_t> lowest_dropped_;
 };

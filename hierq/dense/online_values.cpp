@@ -60,7 +60,7 @@ class OnlineValues final : public Values {
     const float* next = row(0, step.next_state);
     tally(0, learned[step.goal], carried * next[step.goal]);
     move_toward(learned + goals.first, next + goals.first, carried,
-                static_cast<float>(*settings_.learning_rate), goals.count);
+                learning_rate(settings_, experience_.moves), goals.count);
     back_up(0, step.state, goals);
   }
 

@@ -2,6 +2,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include <hindsight/hierq/dense/replay.h>
 #include <hindsight/hierq/dense/values.h>
 
@@ -36,6 +38,7 @@ class ReplayedValues final : public Values {
 
   // A replay under way is not saved: it depends on experience alone, so it starts again.
   bool prepare() override {
+    if (!outgrown_.empty()) return true;  // an episode that cannot pause plays on to its end
     const std::int64_t step = schedule_.steps + 1;
     if (!replay_) {
       if (step < schedule_.due) return true;
@@ -47,7 +50,15 @@ class ReplayedValues final : public Values {
       }
       replay_.emplace(experience_, settings_, hierarchy_, workers_, schedule_.probe);
     }
-    if (!replay_->advance()) return false;
+    const bool done = replay_->advance();
+    if (bytes() > settings_.max_memory * 1e9) {
+      outgrown_ = fmt::format(
+          "the tables have outgrown max_memory, which is {} GB; resume with a higher one",
+          settings_.max_memory);
+      replay_.reset();
+      return false;
+    }
+    if (!done) return false;
     for (int level = 0; level < hierarchy_.levels; ++level) {
       progress_[level] = compare(level, replay_->results()[level].probe_worths);
     }
@@ -60,6 +71,8 @@ class ReplayedValues final : public Values {
     schedule_.latest = settled ? schedule_.due : kPatience * schedule_.due;
     return true;
   }
+
+  std::string why_stopped() const override { return outgrown_; }
 
   int choose(int level, int state, int goal, Random* /*ties*/) const override {
     return levels_[level].choices->at(state, goal);
@@ -87,6 +100,7 @@ class ReplayedValues final : public Values {
     if (archive.loading()) {
       replay_.reset();
       asked_.reset();
+      outgrown_.clear();
       // A policy may share the old ones.
       for (Replay::Result& level : levels_) level.choices = std::make_shared<Choices>(states_);
     }
@@ -119,6 +133,17 @@ class ReplayedValues final : public Values {
     Sweeper sweeper;
   };
 
+  // During a replay. A list that grows may reserve twice its size, and a save makes a copy.
+  double bytes() {
+    Task sizes;
+    sizes.states = states_;
+    sizes.actions = experience_.moves.actions();
+    double lists = experience_.moves.spread_bytes();
+    for (const Replay::Result& level : levels_) lists += level.choices->bytes();
+    for (const Replay::Result& level : replay_->results()) lists += level.choices->bytes();
+    return estimate_memory(sizes, hierarchy_.levels, settings_) + 3 * lists;
+  }
+
   // The loss is the mean squared correction that a replay makes to the last one's values.
   LevelProgress compare(int level, const std::vector<float>& worths) const {
     const Valuation valuation = valuation_of(settings_, level);
@@ -146,6 +171,7 @@ class ReplayedValues final : public Values {
   std::vector<Replay::Result> levels_;
   std::vector<LevelProgress> progress_;
   std::optional<Replay> replay_;
+  std::string outgrown_;
   std::optional<Asked> asked_;  // the last goal of worth()
 };
 

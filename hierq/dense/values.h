@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <span>
+#include <string>
 
 #include <hindsight/common/hierarchy/transition.h>
 #include <hindsight/common/support/archive.h>
@@ -31,6 +32,11 @@ inline Valuation valuation_of(const Settings& settings, int level) {
           settings.price_by_steps && level > 0};
 }
 
+// One try tells all about a move, until some move has had two results.
+inline float learning_rate(const Settings& settings, const Moves& moves) {
+  return static_cast<float>(settings.learning_rate.value_or(moves.stochastic() ? 0.1 : 1));
+}
+
 // The share of the next state's worth that one attempt passes back.
 inline float discount(const Valuation& valuation, bool terminated = false) {
   return outcome(valuation, /*reached=*/false, terminated).discount;
@@ -49,6 +55,8 @@ class Values {
   virtual void on_attempt(const Record<int>& /*attempt*/) {}
   // Before each tick. False until a long piece of work is done.
   virtual bool prepare() { return true; }
+  // Empty unless the values have outgrown max_memory.
+  virtual std::string why_stopped() const { return ""; }
 
   // The best action or subgoal, or kNone. Ties are broken by `ties` if it is given.
   virtual int choose(int level, int state, int goal, Random* ties) const = 0;

@@ -91,14 +91,72 @@ bool starts_in_many_regions(const GridLayout& layout) {
   return layout.graph.region(lowest) != layout.graph.region(highest);
 }
 
+std::ptrdiff_t states_of(const Map& map) {
+  return std::ssize(map.tiles()) - std::ranges::count(map.tiles(), Tile::kWall);
+}
+
+Map in_cells(Map map, std::optional<double> cell_size) {
+  constexpr int kUsualStates = 20'000;
+  if (!map.frame()) {
+    if (cell_size) throw InputError("cell_size applies to an image or a ROS map, not to text");
+    return map;
+  }
+  if (!cell_size) {
+    int side = 1;
+    while (states_of(map.coarsened(side)) > kUsualStates) ++side;
+    return map.coarsened(side);
+  }
+  const double resolution = map.frame()->resolution;
+  const double side = std::round(*cell_size / resolution);
+  if (!(side >= 1 && side <= std::min(map.width(), map.height())) ||
+      std::abs(side * resolution / *cell_size - 1) > 1e-4) {
+    throw InputError(
+        fmt::format("cell_size is {:g}; expected a multiple of the map's resolution, {:g}, that "
+                    "fits in the map",
+                    *cell_size, resolution));
+  }
+  return map.coarsened(static_cast<int>(side));
+}
+
 // Before the graph is built, which would keep the user waiting for the refusal.
 Map within_limit(Map map) {
-  const double states = std::ssize(map.tiles()) - std::ranges::count(map.tiles(), Tile::kWall);
-  if (states <= kMaxStates) return map;
-  throw InputError(fmt::format(
-      "the map's {} states may need {:.0f} GB of memory, and whatever max_memory is, HierQ takes "
-      "at most {} states",
-      states, states * states * sizeof(float) / 1e9, kMaxStates));
+  if (states_of(map) <= kMaxStates) return map;
+  throw InputError(fmt::format("the map has {} states, but HierQ takes at most {}{}",
+                               states_of(map), kMaxStates, map.frame() ? "; raise cell_size" : ""));
+}
+
+// Empty for a row that can be run.
+std::string why_skipped(const GridLayout& layout, const ScenarioRow& row) {
+  const auto& [map, graph] = std::tie(layout.map, layout.graph);
+  if (row.map_width != map.width() || row.map_height != map.height()) {
+    return fmt::format("it is for a map of {} x {}, but this one is {} x {}", row.map_width,
+                       row.map_height, map.width(), map.height());
+  }
+  for (const auto& [name, cell] : {std::pair("start", row.start), std::pair("goal", row.goal)}) {
+    if (is_free(map.at(cell))) continue;
+    const char* place = map.at(cell) == Tile::kHole ? "a hole" : "a wall";
+    return fmt::format("its {} at x {}, y {} is {}", name, cell.x, cell.y,
+                       map.contains(cell) ? place : "outside the map");
+  }
+  if (row.start == row.goal) return "its start is its goal";
+  const bool joined = graph.region(graph.index(row.start)) == graph.region(graph.index(row.goal));
+  return joined ? "" : "no path joins its start and goal";
+}
+
+std::vector<std::string> warnings(const GridLayout& layout, const Options& options) {
+  std::vector<std::string> lines;
+  const int step_limit = *layout.options.step_limit;
+  const double reach = std::pow(options.horizon.value_or(kMaxStepLimit), options.levels);
+  if (options.levels > 1 && reach < layout.diameter) {
+    lines.push_back(
+        fmt::format("horizon {} at {} levels covers {} steps, but the longest path has {}",
+                    *options.horizon, options.levels, reach, layout.diameter));
+  }
+  if (step_limit < layout.diameter) {
+    lines.push_back(fmt::format("step_limit is {}, but the longest path has {} steps", step_limit,
+                                layout.diameter));
+  }
+  return lines;
 }
 
 Task task_on(const std::shared_ptr<const GridLayout>& layout,
@@ -106,9 +164,8 @@ Task task_on(const std::shared_ptr<const GridLayout>& layout,
   Task task = discrete_task(layout->states(), kMoves.size(), *layout->options.step_limit,
                             [=] { return std::make_unique<GridEnvironment>(layout, pairs); });
   task.name = "grid";
-  task.diameter = layout->diameter;
-  task.deterministic = layout->options.slip == 0;
-  if (task.deterministic) {
+  task.warnings = [layout](const Options& options) { return warnings(*layout, options); };
+  if (layout->options.slip == 0) {
     task.target = {.success = 0.99, .path_ratio = 1.10};
     task.validation_episodes = 500;
     if (starts_in_many_regions(*layout)) task.calibrate = ask_for_every_region;
@@ -144,7 +201,7 @@ void GridOptions::declare(OptionTable& table) {
 }
 
 GridLayout::GridLayout(Map drawn, const GridOptions& chosen)
-    : map(within_limit(std::move(drawn))),
+    : map(within_limit(in_cells(std::move(drawn), chosen.cell_size))),
       graph(map),
       endpoints(map, graph),
       options(validated(chosen)) {
@@ -162,6 +219,11 @@ GridLayout::GridLayout(Map drawn, const GridOptions& chosen)
   }
   diameter = graph.diameter();
   options.step_limit = options.step_limit.value_or(default_step_limit(*this));
+  if (*options.step_limit >= diameter) return;
+  if (const int shortest = endpoints.shortest(graph); *options.step_limit < shortest) {
+    throw InputError(fmt::format("step_limit is {}, but the shortest path to a goal has {} steps",
+                                 *options.step_limit, shortest));
+  }
 }
 
 std::optional<int> GridLayout::state(Cell cell) const {
@@ -190,27 +252,19 @@ Cell Grid::cell(int state) const {
 
 ScenarioTask Grid::scenario(std::span<const ScenarioRow> rows) const {
   const MapGraph& graph = layout_->graph;
-  const auto fits = [&](const ScenarioRow& row) {
-    return row.map_width == map().width() && row.map_height == map().height();
-  };
   auto pairs = std::make_shared<Pairs>();
+  std::vector<std::string> skipped;
   for (const ScenarioRow& row : rows) {
-    const int start = graph.index(row.start);
-    const int goal = graph.index(row.goal);
-    if (!fits(row) || start == MapGraph::kNone || goal == MapGraph::kNone) continue;
-    if (start != goal && graph.region(start) == graph.region(goal))
-      pairs->emplace_back(start, goal);
-  }
-  if (!rows.empty() && std::ranges::none_of(rows, fits)) {
-    throw InputError(fmt::format("the scenario is for a map of {} x {}, but this one is {} x {}",
-                                 rows[0].map_width, rows[0].map_height, map().width(),
-                                 map().height()));
+    if (const std::string reason = why_skipped(*layout_, row); reason.empty()) {
+      pairs->emplace_back(graph.index(row.start), graph.index(row.goal));
+    } else {
+      skipped.push_back(fmt::format("line {}: {}", row.line, reason));
+    }
   }
   if (pairs->empty()) {
-    throw InputError("no row of the scenario has two different free cells that a path joins");
+    throw InputError("no row of the scenario can be run" + (rows.empty() ? "" : "; " + skipped[0]));
   }
-  const int episodes = static_cast<int>(pairs->size());
-  return {task_on(layout_, pairs), episodes, static_cast<int>(rows.size()) - episodes};
+  return {task_on(layout_, pairs), static_cast<int>(pairs->size()), std::move(skipped)};
 }
 
 }  // namespace hindsight::hierq

@@ -159,9 +159,9 @@ TEST_F(CommandLine, InputPastALimitIsRefusedWithTheCause) {
   write("smaller.txt", field.substr(257));
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"grid --map field.txt", "HierQ takes at most 65535"},
-      {"grid --map smaller.txt", "set max_memory="},
+      {"grid --map smaller.txt --preset paper", "set max_memory="},
       {"point-maze --map field.txt", "free cells is 65536"},
-      {"grid --map /dev/zero", "limit of 16 MB"},
+      {"grid --map /dev/zero", "limit of 128 MB"},
       {"four-rooms --horizon 1e8", "horizon is 1e8"},
       {"four-rooms --set lanes=11 --set step_limit=1e6", "lanes x step_limit is 11000000"},
       {"point-maze --set hidden_width=1025", "hidden_width is 1025"},

@@ -12,6 +12,8 @@
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/random.h>
 
+#include "support/scratch.h"
+
 namespace hindsight {
 namespace {
 
@@ -108,6 +110,7 @@ std::vector<std::string> ways_to_save(const Lines& lines) {
           join(lines, "\t"),
           "\n \n" + clean + "\n\n",
           "```text\n" + clean + "```\n",
+          "Here it is, 7 by 5:\n\n```\n" + clean + "```\n\nS is the start.\n",
           "My maze\n" + clean,
           "Room\n" + clean,
           "Cross\n\n" + clean,
@@ -220,6 +223,30 @@ TEST(MapReader, AmbiguousSpacesNameTheOptionThatSettlesThem) {
   EXPECT_EQ(read_back("  #\n#   #\n  #\n"), join(kOpenMaze));  // trailing spaces were stripped
 }
 
+TEST(MapReader, ACliffIsNotTakenForMarksExceptInARunsOwnCopy) {
+  const std::string text = "......\nSCCCCG\n";
+  EXPECT_THAT(read_back(text), HasSubstr("map_c=hole"));
+  EXPECT_EQ(read_back(text, {.map_c = MapOptions::LetterC::kHole}), "......\nSHHHHG\n");
+  const test::Scratch run;
+  test::write_bytes(run / "map.txt", text);
+  EXPECT_THAT(error_of([&] { read_map(run / "map.txt"); }), HasSubstr("map_c=hole"));
+  test::write_bytes(run / "checkpoint", "");
+  EXPECT_EQ(to_text(read_map(run / "map.txt")), text);
+}
+
+TEST(MapReader, SizesAndTheNumbersOfRowsAndColumnsAreNoCells) {
+  for (const std::string text :
+       {"3,3\n0,0,1\n0,1,0\n0,0,0\n", "3 3\n0 0 1\n0 1 0\n0 0 0\n", "3\n3\n001\n010\n000\n",
+        "3x3\n..#\n.#.\n...\n", "3;3;\n0;0;1\n0;1;0\n0;0;0\n", "0,1,2\n0,0,1\n0,1,0\n0,0,0\n",
+        ",0,1,2\n0,0,0,1\n1,0,1,0\n2,0,0,0\n", "0,0,0,1\n1,0,1,0\n2,0,0,0\n",
+        "   0  1  2\n0  0  0  1\n1  0  1  0\n2  0  0  0\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,0,1\n\"2\",0,1,0\n\"3\",0,0,0\n"}) {
+    EXPECT_EQ(read_back(text), "..#\n.#.\n...\n") << text;
+  }
+  EXPECT_EQ(read_back(",0,1\n0,0,0\n1,1,0\n"), "..\n#.\n");
+  EXPECT_EQ(read_back("2,3\n0,0\n1,0\n0,0\n"), "..\n#.\n..\n");
+}
+
 TEST(MapReader, FaultsAreReportedWithTheirPlace) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"####\n#.?#\n####\n", "line 2, column 3: unknown character \"?\""},
@@ -251,6 +278,11 @@ TEST(MapReader, FaultsAreReportedWithTheirPlace) {
       {"  \"SFFF\",\n  \"FZFG\",\n", "line 2, column 5"},
       {"rows\n....\n.#..\n", "line 1: \"rows\" may be a title or a row"},
       {"type octile\nheight 2\nwidth 3\n.O.\n...\n", "expected the lines"},
+      {"S..O...\n.O.O.OG\n", "line 1: '.' and 'o' would both be floor"},
+      {"#####\n#S O#\n#####\n", "would both be floor"},
+      {"#####\n#S.X#\n#####\n", "line 2: '#' and 'x' would both be walls"},
+      {"4,3\n0,0,0\n0,1,0\n", "nor the size of the 3 x 2 map"},
+      {"```\nS.G\n```\n```\nG.S\n```\n", "more than one Markdown fence"},
       {"###\n###\n", "no free cell"},
       {" \n\n", "empty"},
       {std::string("\x89PNG\0\0", 6), "not plain text"},
@@ -265,9 +297,10 @@ TEST(MapReader, AMapSurvivesWritingAndReading) {
   Random random(1);
   for (int trial = 0; trial < 3000; ++trial) {
     const Map map = random_map(random);
-    ASSERT_EQ(read_back(to_text(map)), to_text(map));
+    ASSERT_EQ(read_back(to_text(map), {.map_c = MapOptions::LetterC::kMark}), to_text(map));
     ASSERT_EQ(parse_map(to_text(map), {.map_wall = MapOptions::Wall::kZero,
-                                       .map_margin = MapOptions::Margin::kFloor}),
+                                       .map_margin = MapOptions::Margin::kFloor,
+                                       .map_c = MapOptions::LetterC::kMark}),
               map);
   }
 }
@@ -302,7 +335,7 @@ TEST(MapGraph, OnePairsDistanceAgreesWithTheWholeSearch) {
 
 TEST(Endpoints, PairsAreDistinctConnectedAndAtTheMarks) {
   for (const std::string text : {"..#.#..", "S.G#..", ".G.#..", "CC#SG"}) {
-    const Map map = parse_map(text);
+    const Map map = parse_map(text, {.map_c = MapOptions::LetterC::kMark});
     const MapGraph graph(map);
     const Endpoints endpoints(map, graph);
     Random random(3);
@@ -312,6 +345,14 @@ TEST(Endpoints, PairsAreDistinctConnectedAndAtTheMarks) {
       EXPECT_EQ(is_start(map.at(graph.cell(start))), text.find('S') != std::string::npos);
       EXPECT_EQ(is_goal(map.at(graph.cell(goal))), text.find('G') != std::string::npos);
     }
+  }
+}
+
+TEST(Endpoints, TheShortestPairIsOfTwoDifferentCells) {
+  for (const auto& [text, moves] : {std::pair{"S...G.....G", 4}, {"c..c....c", 3}, {"S....", 1}}) {
+    const Map map = parse_map(text);
+    const MapGraph graph(map);
+    EXPECT_EQ(Endpoints(map, graph).shortest(graph), moves) << text;
   }
 }
 
@@ -330,6 +371,8 @@ TEST(ScenarioReader, EverySeparatorGivesTheSameRow) {
            "version 1\n3\tmaps/a b.map\t7\t5\t1\t2\t4\t3\t3.41\n",
            "\xEF\xBB\xBFversion 1.0\r\n\r\n  3 maps/a b.map  7 5 1 2 4 3 3.41 ",
            "Rows\nbucket;map;width;height;x;y;x;y;length\n3;a.map;7;5;1;2;4;3;3,41\n;;;;;;;;\n",
+           "version 1\n3.0,a.map,7.0,5.0,1.0,2.0,4.0,3.0,3.41\n",
+           "Rows:\n```\n3 a.map 7 5 1 2 4 3 3.41\n```\nThat is all.\n",
            "version 1,,,,,,,,\n3,\"a.map\",7,5,1,2,4,3,3\n",
        }) {
     const std::vector<ScenarioRow> rows = parse_scenario(text);
@@ -348,6 +391,7 @@ TEST(ScenarioReader, ABrokenRowIsReportedWithItsLine) {
   EXPECT_THAT(error("version 1\n0 a.map 7 5 1 2 4 3\n"), HasSubstr("line 2 has 8 fields"));
   EXPECT_THAT(error("version 1\n0 a.map 7 5 1 2 4 3 3 9\n"), HasSubstr("line 2 has 10 fields"));
   EXPECT_THAT(error("version 1\n0 a.map 7 5 1 y 4 3 3\n"), HasSubstr("line 2: start y is \"y\""));
+  EXPECT_THAT(error("version 1\n0 a.map 7 5 1.5 2 4 3 3\n"), HasSubstr("start x is \"1.5\""));
   EXPECT_THAT(error("version 1\n"), HasSubstr("no rows"));
 }
 

@@ -5,6 +5,7 @@ target_include_directories(fuzz_readers SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(fuzz_readers PUBLIC hindsight::app
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(fuzz_readers PRIVATE HINDSIGHT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
+  HINDSIGHT_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures"
   HINDSIGHT_ROBOTS="${PROJECT_SOURCE_DIR}/hac/mujoco/tasks"
   $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
 

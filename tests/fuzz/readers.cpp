@@ -5,7 +5,9 @@
 
 #include <hindsight/app/plan/config.h>
 #include <hindsight/app/plan/run_plan.h>
+#include <hindsight/common/maps/image/ros_map.h>
 #include <hindsight/common/maps/scenario.h>
+#include <hindsight/common/support/text.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hac/hiro/agent.h>
 #include <hindsight/hac/mujoco/description.h>
@@ -115,8 +117,11 @@ void read_texts(std::string_view input) {
   if (input.empty()) return;
   const int choice = static_cast<unsigned char>(input[0]);
   const Map map = parse_map(input.substr(1), {static_cast<MapOptions::Wall>(choice % 3),
-                                              static_cast<MapOptions::Margin>(choice / 3 % 3)});
-  if (parse_map(to_text(map)) != map) throw std::logic_error("the map does not read back");
+                                              static_cast<MapOptions::Margin>(choice / 3 % 3),
+                                              static_cast<MapOptions::LetterC>(choice / 9 % 3)});
+  if (parse_map(to_text(map), {.map_c = MapOptions::LetterC::kMark}) != map) {
+    throw std::logic_error("the map does not read back");
+  }
   describe(map);
   hierq::Grid(map).task();
 }
@@ -125,6 +130,28 @@ Seeds map_seeds() {
   return {"H#####\n#S.G#\n#.H.#\n#####\n", "Htype octile\nheight 2\nwidth 3\nmap\n..@\nT..\n",
           "I1,1,1,1\r\n1,0,0,1\r\n1,1,1,1\r\n",
           "I[[1, 1, 1, 1],\n [1, 'r', \"g\", 1],\n [1, 0, 0, 1]]", "H\xEF\xBB\xBF\"#\";S;;G\n"};
+}
+
+// A description and then, after a form feed, its image: so it never leads to another file.
+void read_ros_map(std::string_view input) {
+  const std::size_t end = std::min(input.find('\f'), input.size());
+  const RosMap ros = parse_ros_yaml(text::lines(input.substr(0, end)));
+  const Map map = ros.apply(decode_image(input.substr(std::min(end + 1, input.size()))));
+  const RosMap copy = parse_ros_yaml(text::lines(to_ros_yaml(*map.frame(), "map.pgm")));
+  if (copy.apply(decode_image(to_pgm(map))) != map)
+    throw std::logic_error("the image does not read back");
+  if (map.tiles().size() > 10'000) return;  // the rest would only be slow
+  hierq::Grid(map).task();
+  const auto maze = hac::point_maze(map).make_environment();
+  Vector state, goal;
+  maze->reset({0, 0, /*training=*/true}, state, goal);
+  for (int step = 0; step < 100; ++step) maze->step({1, 0.3F}, state);
+}
+
+Seeds ros_seeds() {
+  const std::string yaml = to_ros_yaml({0.6, -1, 2}, "map.pgm") + "mode: trinary\n\f";
+  return {yaml + "P2\n# c\n3 2 255\n254 254 254 0 205 254\n", yaml + "P5 3 1 255\n\xFE\xFE\xFE",
+          yaml + read_bytes(HINDSIGHT_FIXTURES "/corridor.png")};
 }
 
 void read_scenario_text(std::string_view input) {
@@ -178,6 +205,7 @@ Seeds archive_seeds() {
 
 const std::vector<Reader>& readers() {
   static const std::vector<Reader> all = {{"map", read_texts, map_seeds},
+                                          {"image", read_ros_map, ros_seeds},
                                           {"scenario", read_scenario_text, scenario_seeds},
                                           {"task", read_task_file, task_seeds},
                                           {"config", read_config_file, config_seeds},

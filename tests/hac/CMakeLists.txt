@@ -19,7 +19,8 @@ set_tests_properties(nn_test.UnknownKernelsAreRefused PROPERTIES ENVIRONMENT HIN
 hindsight_test(robot_test conformance_test.cpp robot_test.cpp LIBRARIES hindsight::hac)
 target_compile_definitions(robot_test PRIVATE HINDSIGHT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
   $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
+hindsight_test(maze_test floor_plan_test.cpp point_maze_test.cpp LIBRARIES hindsight::hac)
 hindsight_test(hiro_test hiro_test.cpp LIBRARIES hindsight::hac)
-hindsight_test(hac_test agent_test.cpp heading_test.cpp point_maze_test.cpp sampler_test.cpp
+hindsight_test(hac_test agent_test.cpp heading_test.cpp sampler_test.cpp
   space_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)

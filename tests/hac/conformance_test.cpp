@@ -96,14 +96,20 @@ TEST_P(Conformance, EnvironmentsShareNoState) {
   EXPECT_EQ(state, undisturbed);
 }
 
-TEST_P(Conformance, SuccessIsExactlyReachingTheGoal) {
-  for (int seed = 0; seed < 5; ++seed) {
-    const Episode episode = play(*environment_, seed);
+// One task of each kind of environment, whose goal random actions reach now and then.
+class Reaching : public Conformance {};
+
+TEST_P(Reaching, SuccessIsExactlyReachingTheGoal) {
+  int successes = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    const Episode episode = play(*environment_, seed, task_.step_limit);
     for (std::size_t step = 0; step < episode.endings.size(); ++step) {
-      EXPECT_EQ(episode.endings[step] == Ending::kSuccess,
+      ASSERT_EQ(episode.endings[step] == Ending::kSuccess,
                 task_.goal.reached(episode.states[step + 1], episode.goal));
     }
+    successes += episode.endings.back() == Ending::kSuccess;
   }
+  EXPECT_GE(successes, 3);
 }
 
 TEST_P(Conformance, AStateReachesWhatItAchieves) {
@@ -119,11 +125,13 @@ TEST_P(Conformance, ActionsAreClippedToTheirBounds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Own, Conformance, testing::Values("u", "medium", "large", "mountain-car"));
+INSTANTIATE_TEST_SUITE_P(Own, Reaching, testing::Values("u", "mountain-car"));
 
 #ifdef HINDSIGHT_HAS_MUJOCO
 INSTANTIATE_TEST_SUITE_P(Mujoco, Conformance,
                          testing::Values("pendulum", "ur5-reacher", "ant-reacher", "ant-four-rooms",
                                          "example"));
+INSTANTIATE_TEST_SUITE_P(Mujoco, Reaching, testing::Values("example"));
 #endif
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 #include <hindsight/hac/tasks/point_maze.h>
 
+#include "support/refused.h"
+
 namespace hindsight::hac {
 namespace {
 
@@ -145,6 +147,13 @@ TEST(PointMaze, NamedMazesHaveTheirSizesAndLimits) {
     EXPECT_EQ(std::ssize(map.tiles()) - std::ranges::count(map.tiles(), Tile::kWall), cells);
     EXPECT_EQ(point_maze(name).step_limit, steps);
   }
+}
+
+TEST(PointMaze, AStepLimitThatTopSpeedCannotMeetIsRefused) {
+  const Map map = parse_map("S..........G\n");
+  EXPECT_THAT([&] { point_maze(map, 40); },
+              test::refused("step_limit is 40, but even at top speed"));
+  EXPECT_EQ(point_maze(map, 220).step_limit, 220);
 }
 
 TEST(PointMaze, ALargeMapIsValidatedNoMoreThanOnceAnEpisode) {

@@ -235,6 +235,23 @@ TEST_F(TaskFile, FaultsAreNamed) {
               ThrowsMessage<InputError>(HasSubstr("did you mean ant-reacher?")));
 }
 
+TEST_F(TaskFile, StartsAndGoalsOutsideAJointsRangeAreRefused) {
+  const std::string hinge = replaced(kSlider, R"(type="slide")", R"(range="-90 90")");
+  const auto fault = [&](const std::string& from, const std::string& to) {
+    return [=, this] { load(replaced(kTask, from, to), hinge); };
+  };
+  EXPECT_THAT(
+      fault("[-0.1, 0.1]", "[-45, 0]"),
+      ThrowsMessage<InputError>(testing::AllOf(
+          HasSubstr("start.rail: -45 is outside the range of the joint rail, [-1.571, 1.571]"),
+          HasSubstr(R"("-45 deg")"))));
+  EXPECT_THAT(fault("[0.5, 1]", "[0.5, 60]"),
+              ThrowsMessage<InputError>(HasSubstr("60 is outside")));
+  EXPECT_THAT(fault("[0.5, 1]", "[0.5, 1]\ntest_range = 2"),
+              ThrowsMessage<InputError>(HasSubstr("2 is outside")));
+  EXPECT_NO_THROW(fault("[0.5, 1]", R"([0.5, "90 deg"])")());
+}
+
 TEST_F(TaskFile, ReadsTheSameAsEditorsSaveIt) {
   const std::vector<Vector> expected = play(load(kTask).task, {-1}, 3);
   std::string windows = "\xEF\xBB\xBF";
@@ -281,6 +298,15 @@ TEST_F(TaskFile, AFreeBodyHasAHeadingUnderEitherName) {
   EXPECT_EQ(robot.state_names.at(heading.orientation), "root.qw");
   EXPECT_EQ(robot.state_names.at(heading.velocity), "root.vx");
   EXPECT_TRUE(load(kTask, replaced(kWalker, "joint=\"rail\"", "site='nose'")).task.heading.known());
+}
+
+TEST_F(TaskFile, AnActuatorMayHaveSeveralControls) {
+  const std::string head = "<body><joint name='neck' type='ball'/><geom size='0.1'/></body></body>";
+  const std::string servo = "<actuator><orientation joint='neck' kp='1' ctrlrange='-1 1'/>";
+  const Task task =
+      load(kTask, replaced(replaced(kWalker, "</body>", head), "<actuator>", servo)).task;
+  EXPECT_EQ(task.action_bounds.size(), 4);
+  EXPECT_TRUE(task.heading.known());
 }
 
 TEST_F(TaskFile, ThereIsNoHeadingWhereTheWorldHasADirection) {

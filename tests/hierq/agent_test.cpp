@@ -155,12 +155,33 @@ TEST(Grid, ScenarioRowsThatCannotBeRunAreSkipped) {
       0 m 5 2  4 0  4 1  0)");
   const ScenarioTask scenario = grid.scenario(rows);
   EXPECT_EQ(scenario.episodes, 2);
-  EXPECT_EQ(scenario.skipped, 6);
+  EXPECT_THAT(scenario.skipped,
+              testing::ElementsAre("line 3: its start is its goal",
+                                   "line 4: its goal at x 3, y 0 is a wall",
+                                   "line 5: no path joins its start and goal",
+                                   "line 6: its goal at x 1, y 1 is a hole",
+                                   "line 7: its goal at x 9, y -1 is outside the map",
+                                   "line 8: it is for a map of 9 x 9, but this one is 5 x 2"));
   Agent agent(grid.task());
   agent.train();
   EXPECT_EQ(evaluate(agent.policy(), scenario.task, {.episodes = 2}).mean_steps(), 2.5);
   EXPECT_THAT([&] { Grid(four_rooms()).scenario(rows); },
               ThrowsMessage<InputError>(HasSubstr("for a map of 5 x 2")));
+}
+
+TEST(Grid, AStepLimitBelowTheShortestPathIsRefused) {
+  const Map map = parse_map("S.....G..\n");
+  EXPECT_THAT([&] { Grid(map, {.step_limit = 5}); },
+              ThrowsMessage<InputError>(HasSubstr("the shortest path to a goal has 6 steps")));
+  EXPECT_EQ(Grid(map, {.step_limit = 6}).task().step_limit, 6);
+}
+
+TEST(Grid, AFineImageGetsLargerCells) {
+  const Map fine(400, 400, std::vector(400 * 400, Tile::kFloor), MapFrame{0.05, 0, 0});
+  EXPECT_EQ(Grid(fine).states(), 133 * 133);
+  EXPECT_EQ(Grid(fine, {.cell_size = 0.5}).states(), 40 * 40);
+  EXPECT_THAT([&] { Grid(fine, {.cell_size = 0.12}); },
+              ThrowsMessage<InputError>(HasSubstr("a multiple of the map's resolution, 0.05")));
 }
 
 TEST(HierQ, LearnsFourRoomsAtEveryDepthUnderBothPresets) {
@@ -321,13 +342,37 @@ TEST(HierQ, ALoadedPolicyActsAsTheAgentDoes) {
   }
 }
 
-TEST(HierQ, ATaskPastTheMemoryLimitIsRefusedWithTheEstimateAndTheOption) {
-  const auto make = [](int states) {
-    return [=] { Agent(discrete_task(states, 4, 100, FrozenLake::task(false).make_environment)); };
+TEST(HierQ, OnlyATaskThatCannotFitIsRefusedWithTheEstimateAndTheOption) {
+  const auto make = [](int states, Preset preset) {
+    return [=] {
+      Agent(discrete_task(states, 4, 100, FrozenLake::task(false).make_environment),
+            {.preset = preset});
+    };
   };
-  EXPECT_THAT(make(50'000), ThrowsMessage<InputError>(
-                                testing::ContainsRegex("may need 10\\.. GB.*set max_memory=11")));
-  EXPECT_THAT(make(70'000), ThrowsMessage<InputError>(HasSubstr("at most 65535 states")));
+  EXPECT_NO_THROW(make(kMaxStates, Preset::kFast)());
+  EXPECT_THAT(
+      make(20'000, Preset::kPaper),
+      ThrowsMessage<InputError>(testing::ContainsRegex("may need 14\\.. GB.*set max_memory=15")));
+  EXPECT_THAT(make(70'000, Preset::kFast),
+              ThrowsMessage<InputError>(HasSubstr("at most 65535 states")));
+}
+
+TEST(HierQ, ARunThatOutgrowsItsMemoryEndsAndResumesExactlyWithMore) {
+  const Task task = Grid(lattice(29, 15)).task();
+  Agent whole(task);
+  whole.train();
+
+  Agent cramped(task, {},
+                Settings{.max_memory = 1.001 * estimate_memory(task, 3, whole.settings()) / 1e9});
+  const Summary summary = cramped.train();
+  EXPECT_FALSE(summary.solved);
+  EXPECT_THAT(summary.message, HasSubstr("outgrown max_memory"));
+  const ScratchFile checkpoint;
+  cramped.save_checkpoint(checkpoint.path);
+  Agent resumed(task);
+  resumed.load_checkpoint(checkpoint.path);
+  resumed.train();
+  EXPECT_TRUE(policy_bytes(resumed) == policy_bytes(whole));
 }
 
 TEST(HierQ, TablesLargerThanTheMachineAreRefusedBeforeTheyAreMade) {

@@ -249,10 +249,10 @@ TEST(Learner, WithoutHindsightActionsOnlyProposedSubgoalsAreLearned) {
 
 TEST(Subgoals, AFullListKeepsItsSingleStepsAndASampleThatIgnoresOrder) {
   const auto kept = [](bool rising) {
-    Subgoals subgoals(100, 5, 1);
+    Subgoals subgoals(100, 5);
     for (int index = 1; index < 100; ++index) {
       const int subgoal = rising ? index : 100 - index;
-      subgoals.add(0, subgoal, subgoal, /*one_step=*/subgoal == 50);
+      subgoals.add(0, subgoal, subgoal, /*one_step=*/subgoal == 50, 1);
     }
     std::map<int, bool> result;
     for (const Subgoals::Entry& entry : subgoals.from(0)) result[entry.subgoal] = entry.lot == 0;

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <yaml-cpp/yaml.h>
+
+#include <hindsight/common/maps/image/ros_map.h>
+#include <hindsight/common/support/error.h>
+#include <hindsight/common/support/text.h>
+
+namespace hindsight {
+namespace {
+
+constexpr std::size_t kMaxYamlBytes = 64 << 10;
+// What map_saver writes. Nav2's saver also writes free_thresh: 0.25, which would make it free.
+constexpr float kUnknownShade = 205;
+
+template <class Value>
+Value required(const YAML::Node& file, const char* key, std::string_view expected) {
+  const YAML::Node node = file[key];
+  if (!node) throw InputError(fmt::format("it has no {}; expected {}", key, expected));
+  try {
+    return node.as<Value>();
+  } catch (const YAML::BadConversion&) {
+    throw InputError(fmt::format("line {}: {} should be {}", node.Mark().line + 1, key, expected));
+  }
+}
+
+double number_in(const YAML::Node& file, const char* key, const Range& range) {
+  const auto value = required<double>(file, key, "a number");
+  check_range(key, value, range);
+  return value;
+}
+
+MapFrame frame_of(const YAML::Node& file) {
+  const auto [x, y, yaw] = required<std::array<double, 3>>(file, "origin", "[x, y, yaw]");
+  for (const double part : {x, y}) check_range("origin", part, Range::closed(-1e9, 1e9));
+  if (yaw != 0) {
+    throw InputError(
+        fmt::format("the origin's yaw is {}, but a turned map is not supported; set it to 0 to "
+                    "work along the image's axes",
+                    yaw));
+  }
+  return {number_in(file, "resolution", Range::closed(1e-6, 1000)), x, y};
+}
+
+RosMap::Mode mode_of(const YAML::Node& file) {
+  constexpr std::array<std::string_view, 3> kModes = {"trinary", "scale", "raw"};
+  constexpr std::string_view kExpected = "trinary, scale or raw";
+  if (!file["mode"]) return RosMap::Mode::kTrinary;
+  const auto name = required<std::string>(file, "mode", kExpected);
+  const auto found = std::ranges::find(kModes, boost::to_lower_copy(name));
+  if (found != kModes.end()) return static_cast<RosMap::Mode>(found - kModes.begin());
+  throw InputError(fmt::format("mode is {}; expected {}", text::excerpt(name), kExpected));
+}
+
+RosMap description_of(const YAML::Node& file) {
+  if (!file.IsMap()) throw InputError("expected the keys of a ROS map, such as image: map.pgm");
+  std::set<std::string> keys;
+  for (const auto& entry : file) {
+    const std::string key = entry.first.Scalar();
+    if (!keys.insert(key).second) throw InputError(text::excerpt(key) + " is set twice");
+  }
+  const int negate = file["negate"] ? file["negate"].as<int>(-1) : -1;
+  const double occupied = number_in(file, "occupied_thresh", Range::closed(0, 1));
+  RosMap map{.image = required<std::string>(file, "image", "a file's name"),
+             .frame = frame_of(file),
+             .mode = mode_of(file),
+             .negate = negate >= 0 ? negate != 0 : required<bool>(file, "negate", "0 or 1"),
+             .free_thresh = number_in(file, "free_thresh", Range::closed(0, occupied))};
+  // ROS 1 inverts such an image, and Nav2 does not.
+  if (map.negate && map.mode == RosMap::Mode::kRaw) throw InputError("mode: raw needs negate: 0");
+  return map;
+}
+
+}  // namespace
+
+Map RosMap::apply(const Image& pixels) const {
+  const auto tile = [this](float shade) {
+    const double occupancy = (negate ? shade : 255 - shade) / 255.0;
+    const bool unknown =
+        shade == Image::kTransparent || (mode == Mode::kTrinary && shade == kUnknownShade);
+    const bool free = mode == Mode::kRaw ? std::round(shade) == 0 : occupancy < free_thresh;
+    return free && !unknown ? Tile::kFloor : Tile::kWall;
+  };
+  std::vector<Tile> tiles(pixels.shades.size());
+  std::ranges::transform(pixels.shades, tiles.begin(), tile);
+  check_range("the number of free pixels", std::ranges::count_if(tiles, is_free),
+              Range::closed(1, Map::kMaxCells));
+  return {pixels.width, pixels.height, std::move(tiles), frame};
+}
+
+// A text map's title may name an image too, but hardly a second key.
+bool is_ros_yaml(const std::vector<std::string>& lines) {
+  const auto has = [&](std::string_view key) {
+    return std::ranges::any_of(lines, [&](const std::string& line) {
+      const std::size_t at = line.find(key);
+      return at != std::string::npos &&
+             text::trim(std::string_view(line).substr(at + key.size()), " \t\"'").starts_with(':');
+    });
+  };
+  return has("image") + has("resolution") + has("origin") + has("free_thresh") > 1;
+}
+
+RosMap parse_ros_yaml(const std::vector<std::string>& lines) {
+  const std::string text = fmt::format("{}\n", fmt::join(lines, "\n"));
+  if (text.size() > kMaxYamlBytes) throw InputError("it is past the limit of 64 KB for YAML");
+  try {
+    return description_of(YAML::Load(text));
+  } catch (const YAML::Exception& error) {
+    throw InputError(fmt::format("line {} is not YAML: {}", error.mark.line + 1, error.msg));
+  }
+}
+
+std::string to_ros_yaml(const MapFrame& frame, std::string_view image) {
+  return fmt::format(
+      "image: {}\nresolution: {}\norigin: [{}, {}, 0]\nnegate: 0\noccupied_thresh: "
+      "0.65\nfree_thresh: 0.196\n",
+      image, frame.resolution, frame.left, frame.bottom);
+}
+
+std::string to_pgm(const Map& map) {
+  std::string bytes = fmt::format("P5\n{} {}\n255\n", map.width(), map.height());
+  for (const Tile tile : map.tiles()) bytes += is_free(tile) ? '\xFE' : '\0';
+  return bytes;
+}
+
+}  // namespace hindsight
