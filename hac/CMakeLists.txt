@@ -1,26 +1,37 @@
 hindsight_library(hac
   agent.cpp
+  baselines/hiro.cpp
+  baselines/hiro_correction.cpp
+  baselines/hiro_rewards.cpp
+  baselines/hiro_sampler.cpp
   choosers/actor_critic.cpp
-  choosers/actor_runner.cpp
-  choosers/level_networks.cpp
+  choosers/chooser.cpp
+  choosers/network_actor.cpp
+  choosers/network_chooser.cpp
   goals/projection.cpp
-  learner.cpp
+  plan/memory.cpp
   plan/plan.cpp
-  plan/space.cpp
+  plan/views.cpp
   policy.cpp
+  replay/hindsight_sampler.cpp
   replay/replay.cpp
-  replay/sampler.cpp
   settings.cpp
+  stack/schedule.cpp
+  stack/space.cpp
+  stack/stack.cpp
   task.cpp
   tasks/block_maze.cpp
   tasks/floor_plan.cpp
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
   views/heading.cpp
+  views/own_frame.cpp
   views/place_cells.cpp
+  views/running_normalization.cpp
+  views/scaled.cpp
+  views/view.cpp
 )
 target_link_libraries(hindsight_hac PUBLIC hindsight::common)
 add_subdirectory(measure)
-add_subdirectory(nn)
 add_subdirectory(mujoco)
-add_subdirectory(hiro)
+add_subdirectory(nn)

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <hindsight/common/training/agent.h>
+#include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/policy.h>
 #include <hindsight/hac/settings.h>
 #include <hindsight/hac/task.h>
@@ -19,15 +20,15 @@ class Agent final : public hindsight::Agent {
   // Without `settings`, those of the options' preset.
   explicit Agent(Task task, const Options& options = {},
                  const std::optional<Settings>& settings = {});
+  // Any other stack, such as hiro::planner().
+  Agent(const Planner& planner, Task task, const Options& options = {});
   ~Agent() override;
 
   // With all that was measured or derived filled in.
   const Task& task() const;
-  const Settings& settings() const;
-  const Space& space() const;
-
-  // Of replay and networks, once replay is full.
-  double bytes() const;
+  const Plan& plan() const;
+  const Settings& settings() const { return plan().settings; }
+  const Space& space() const { return plan().space; }
 
   // A copy of the actors as they are now.
   Policy policy() const;

@@ -1,41 +1,16 @@
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/training/evaluator.h>
+#include <hindsight/hac/choosers/network_actor.h>
 #include <hindsight/hac/policy.h>
 
 namespace hindsight::hac {
 namespace {
 
 constexpr std::string_view kKind = "policy";
-
-Archive actor_group(const Archive& archive, int level) {
-  return archive.group("level", level).group("actor");
-}
-
-// The sizes come from the tensors that the file really holds.
-nn::Mlp load_actor(const Archive& archive, const LevelSpace& space) {
-  std::vector<int> sizes = {space.input_size()};
-  for (int layer = 0; archive.contains(fmt::format("{}.bias", layer)); ++layer) {
-    const std::size_t size = archive.stored_bytes(fmt::format("{}.bias", layer)) / sizeof(float);
-    const std::size_t bytes = archive.stored_bytes(fmt::format("{}.weight", layer));
-    if (size == 0 || bytes != sizeof(float) * size * sizes.back()) {
-      archive.refuse("its layers do not fit together");
-    }
-    sizes.push_back(static_cast<int>(size));
-  }
-  if (sizes.size() < 3 || sizes.back() != space.choice_size()) {
-    archive.refuse("an actor's layers are missing");
-  }
-  Random unused;
-  nn::Mlp actor(sizes, unused);
-  actor.serialize(archive);
-  return actor;
-}
 
 void check_size(std::string_view name, std::size_t size, std::size_t expected) {
   if (size == expected) return;
@@ -44,18 +19,23 @@ void check_size(std::string_view name, std::size_t size, std::size_t expected) {
 
 }  // namespace
 
-Policy::Policy(Space space, std::vector<nn::Mlp> actors)
+Policy::Policy(Space space, std::vector<std::unique_ptr<Actor>> actors)
     : space_(std::move(space)),
       actors_(std::move(actors)),
       controller_(space_.hierarchy),
       state_(space_.state_size()),
       goal_(space_.goal_size()) {
-  for (int level = 0; level < hierarchy().levels; ++level) {
-    runners_.emplace_back(space_, level, actors_[level]);
-  }
   // One dry run sizes the goal stack.
   controller_.act(*this, state_, goal_);
   reset();
+}
+
+Policy::Policy(const Policy& other)
+    : space_(other.space_),
+      controller_(other.controller_),
+      state_(other.state_),
+      goal_(other.goal_) {
+  for (const auto& actor : other.actors_) actors_.push_back(actor->clone());
 }
 
 Policy Policy::load(const std::filesystem::path& path) { return load(Archive::open(path, kKind)); }
@@ -66,10 +46,10 @@ Policy Policy::load(const Archive& archive) {
   if (learner != kLearner) archive.refuse("it is a policy of " + learner + ", not of hac");
   Space space;
   space.serialize(archive);
-  std::vector<nn::Mlp> actors;
+  std::vector<std::unique_ptr<Actor>> actors;
   actors.reserve(space.levels.size());
   for (int level = 0; level < space.hierarchy.levels; ++level) {
-    actors.push_back(load_actor(actor_group(archive, level), space.levels[level]));
+    actors.push_back(NetworkActor::load(archive.group("level", level), space, level));
   }
   return {std::move(space), std::move(actors)};
 }
@@ -85,12 +65,7 @@ void Policy::save(const Archive& archive) {
   archive.text("learner", learner);
   space_.serialize(archive);
   for (int level = 0; level < hierarchy().levels; ++level) {
-    if (!std::ranges::all_of(actors_[level].parameters(),
-                             [](float x) { return std::isfinite(x); })) {
-      throw DivergenceError(
-          fmt::format("level {} diverged: its weights are no longer finite", level));
-    }
-    actors_[level].serialize(actor_group(archive, level));
+    actors_[level]->save(archive.group("level", level));
   }
 }
 
@@ -118,7 +93,10 @@ std::span<const float> Policy::act(std::span<const double> state, std::span<cons
 }
 
 void Policy::act(int level, std::span<const Decision<Vector>> decisions) {
-  runners_[level].act(space_, actors_[level], decisions, [](const auto&, auto) {});
+  for (const Decision<Vector>& decision : decisions) {
+    decision.choice->resize(space_.levels[level].choices.size());
+  }
+  actors_[level]->act(space_, decisions);
 }
 
 Evaluation Policy::evaluate(const Task& task, const EvaluationRequest& request, int threads) {

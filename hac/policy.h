@@ -1,14 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include <hindsight/common/hierarchy/controller.h>
 #include <hindsight/common/training/evaluation.h>
-#include <hindsight/hac/choosers/actor_runner.h>
-#include <hindsight/hac/plan/space.h>
+#include <hindsight/hac/choosers/chooser.h>
+#include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {
@@ -22,7 +23,12 @@ class Policy {
   // A policy file's "learner" text.
   static constexpr std::string_view kLearner = "hac";
 
-  Policy(Space space, std::vector<nn::Mlp> actors);
+  // `actors` run from level 0 up.
+  Policy(Space space, std::vector<std::unique_ptr<Actor>> actors);
+  Policy(const Policy& other);
+  Policy(Policy&&) = default;
+  Policy& operator=(const Policy& other) { return *this = Policy(other); }
+  Policy& operator=(Policy&&) = default;
 
   static Policy load(const std::filesystem::path& path);
   void save(const std::filesystem::path& path);
@@ -58,8 +64,7 @@ class Policy {
   std::span<const float> step(std::span<const Number> state, std::span<const Number> goal);
 
   Space space_;
-  std::vector<nn::Mlp> actors_;
-  std::vector<ActorRunner> runners_;
+  std::vector<std::unique_ptr<Actor>> actors_;
   Controller<Space> controller_;
   Vector state_;
   Vector goal_;

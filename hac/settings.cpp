@@ -34,40 +34,66 @@ Settings Settings::of(Preset preset) {
           .paper_subgoal = true};
 }
 
-void Settings::declare(OptionTable& table) {
+Settings Settings::or_else(const Settings& defaults) const {
+  Settings settings = *this;
+  const auto fill = [&](auto... fields) {
+    ((settings.*fields = settings.*fields ? settings.*fields : defaults.*fields), ...);
+  };
+  fill(&Settings::gamma, &Settings::updates_per_step, &Settings::lower_updates,
+       &Settings::replay_steps, &Settings::other_goal_share, &Settings::return_steps,
+       &Settings::place_cells, &Settings::action_noise, &Settings::subgoal_noise,
+       &Settings::random_actions);
+  return settings;
+}
+
+void Settings::declare_networks(OptionTable& table) {
   const Range share = Range::closed(0, 1);
   const Range rate = Range::above(0, 1);
   table.add("hidden_width", hidden_width, Range::closed(1, 1024), "Units in each hidden layer");
   table.add("hidden_depth", hidden_depth, Range::closed(1, 8), "Hidden layers of each network");
   table.add("batch_size", batch_size, Range::closed(1, 8192), "Transitions in an update");
-  table.add("shards", shards, Range::closed(1, 64),
-            "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("actor_rate", actor_rate, rate, "Adam's step size for the actors");
   table.add("critic_rate", critic_rate, rate, "Adam's step size for the critics");
   table.add("gamma", gamma, rate, "Discount for each attempt; auto is about 1 - 1/H at each level");
   table.add("tau", tau, rate, "Rate of the target networks; at 1 there are none");
   table.add("action_penalty", action_penalty, Range::closed(0, 100),
             "Penalty on the actor's squared output before tanh");
+  table.add(
+      "actor_averaging", actor_averaging, rate,
+      "Rate at which the evaluated and saved actor follows the trained one; 1 is no averaging");
+  table.add("updates_per_step", updates_per_step, Range::closed(0, 100),
+            "Updates of the top level for each primitive step");
+  table.add("lower_updates", lower_updates, Range::above(0, 100),
+            "Updates of each lower level for one of the top level");
+  table.add("replay_steps", replay_steps, Range::closed(kFewestReplaySteps, 1 << 26),
+            "The most primitive steps that replay holds; each lane rounds its share down to a "
+            "power of two");
+  table.add("own_view", own_view,
+            "With scaled inputs, show a walker's level 0 the world from its own point of view");
+  table.add("place_cells", place_cells, Range::closed(0, 4096),
+            "The most inputs that tell the top level where in a plane a point lies; 0 for none");
+  table.add("action_noise", action_noise, Range::closed(0, 10),
+            "Deviation of the noise on actions, as a share of half their range");
+  table.add("subgoal_noise", subgoal_noise, Range::closed(0, 10), "The same for subgoals");
+  table.add("random_actions", random_actions, share,
+            "Share of noisy choices that are uniform over their range");
+}
+
+void Settings::declare(OptionTable& table) {
+  const Range share = Range::closed(0, 1);
+  declare_networks(table);
+  table.add("shards", shards, Range::closed(1, 64),
+            "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("sigmoid_q", sigmoid_q, "Bound Q by a sigmoid, as well as by clipping its targets");
   table.add("huber_limit", huber_limit, Range::above(0, 1e6).or_none(),
             "Errors of Q beyond this pull no harder, so that rare penalties do not drown the rest");
   table.add("optimism", optimism, Range::above(0, 100),
             "Weight of an error of Q where the target is higher, against 1 where it is lower");
   table.add(
-      "actor_averaging", actor_averaging, rate,
-      "Rate at which the evaluated and saved actor follows the trained one; 1 is no averaging");
-  table.add("updates_per_step", updates_per_step, Range::closed(0, 100),
-            "Updates of the top level for each primitive step");
-  table.add(
       "eager_steps", eager_steps, Range::closed(0, 1e9),
       "The first steps, which get twice the updates: the networks then lag their data the most");
   table.add("updates_per_episode", updates_per_episode, Range::closed(0, 10'000),
             "Updates of the top level after each episode");
-  table.add("lower_updates", lower_updates, Range::above(0, 100),
-            "Updates of each lower level for one of the top level");
-  table.add("replay_steps", replay_steps, Range::closed(kFewestReplaySteps, 1 << 26),
-            "The most primitive steps that replay holds; each lane rounds its share down to a "
-            "power of two");
   table.add("hindsight_share", hindsight_share, share,
             "Share of transitions that are replayed with a hindsight goal");
   table.add(
@@ -86,10 +112,8 @@ void Settings::declare(OptionTable& table) {
             "How often a penalty is replayed, against 1 for an attempt");
   table.add("scaled_inputs", scaled_inputs,
             "Scale the networks' inputs, and add the way from the state to the goal");
-  table.add("own_view", own_view,
-            "With scaled inputs, show a walker's level 0 the world from its own point of view");
-  table.add("place_cells", place_cells, Range::closed(0, 4096),
-            "The most inputs that tell the top level where in a plane a point lies; 0 for none");
+  table.add("running_normalization", running_normalization,
+            "Keep standardising the state's inputs by their mean and deviation in training");
   table.add("relative_subgoals", relative_subgoals,
             "Propose subgoals as offsets, bounded by what the level below can reach");
   table.add("paper_subgoal", paper_subgoal,
@@ -99,11 +123,6 @@ void Settings::declare(OptionTable& table) {
             "that is given");
   table.add("top_horizon", top_horizon, Range::closed(1, kMaxStepLimit),
             "Attempts in a segment of the top level");
-  table.add("action_noise", action_noise, Range::closed(0, 10),
-            "Deviation of the noise on actions, as a share of half their range");
-  table.add("subgoal_noise", subgoal_noise, Range::closed(0, 10), "The same for subgoals");
-  table.add("random_actions", random_actions, share,
-            "Share of noisy choices that are uniform over their range");
 }
 
 }  // namespace hindsight::hac

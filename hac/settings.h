@@ -40,6 +40,7 @@ struct Settings {
   double penalty_weight = 0.25;
 
   bool scaled_inputs = true;
+  bool running_normalization = false;
   bool own_view = true;
   std::optional<int> place_cells;
   bool relative_subgoals = true;
@@ -53,7 +54,12 @@ struct Settings {
 
   static Settings of(Preset preset);
 
+  // With each of the network options that is left open here taken from `defaults`.
+  Settings or_else(const Settings& defaults) const;
+
   void declare(OptionTable& table);
+  // Those that any stack of actors and critics has.
+  void declare_networks(OptionTable& table);
 };
 
 }  // namespace hindsight::hac

@@ -6,7 +6,7 @@
 #include <hindsight/app/plan/learners.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/agent.h>
-#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/baselines/hiro.h>
 #include <hindsight/hierq/agent.h>
 
 namespace hindsight::app {
@@ -38,8 +38,8 @@ class HierQ final : public LearnerSource {
   hierq::Settings settings_;
 };
 
-// HAC and HIRO, which save the same kind of policy.
-template <class Agent, class Settings>
+// Any stack of continuous levels.
+template <class Settings>
 class Continuous final : public LearnerSource {
  public:
   explicit Continuous(Preset preset) : settings_(Settings::of(preset)) {}
@@ -47,12 +47,8 @@ class Continuous final : public LearnerSource {
   void declare(OptionTable& table) override { settings_.declare(table); }
 
   NewAgent make_agent(const AnyTask& task, const Options& options) override {
-    auto agent = std::make_unique<Agent>(std::get<hac::Task>(task), options, settings_);
-    settings_ = agent->settings();
-    NewAgent made{.bytes = agent->bytes()};
-    if (agent->space().levels[0].heading.known()) {
-      made.notes.emplace_back("level 0 sees the world from the walker's own point of view");
-    }
+    auto agent = make(std::get<hac::Task>(task), options, settings_);
+    NewAgent made{.notes = agent->plan().notes, .bytes = agent->plan().bytes};
     made.agent = std::move(agent);
     return made;
   }
@@ -63,11 +59,25 @@ class Continuous final : public LearnerSource {
   }
 
  private:
+  static std::unique_ptr<hac::Agent> make(const hac::Task& task, const Options& options,
+                                          hac::Settings& settings) {
+    auto agent = std::make_unique<hac::Agent>(task, options, settings);
+    settings = agent->settings();
+    return agent;
+  }
+
+  static std::unique_ptr<hac::Agent> make(const hac::Task& task, const Options& options,
+                                          hac::hiro::Settings& settings) {
+    auto agent = std::make_unique<hac::Agent>(hac::hiro::planner(settings), task, options);
+    settings.networks = agent->settings();
+    return agent;
+  }
+
   Settings settings_;
 };
 
-using Hac = Continuous<hac::Agent, hac::Settings>;
-using Hiro = Continuous<hac::hiro::Agent, hac::hiro::Settings>;
+using Hac = Continuous<hac::Settings>;
+using Hiro = Continuous<hac::hiro::Settings>;
 
 template <class Source>
 std::unique_ptr<LearnerSource> make(Preset preset) {

@@ -8,7 +8,7 @@
 #include <hindsight/app/report/report.h>
 #include <hindsight/app/report/track.h>
 #include <hindsight/app/report/value_map.h>
-#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/agent.h>
 #include <hindsight/hierq/agent.h>
 
 // Gathers the data of the pages. All drawing and wording is in page/.
@@ -187,13 +187,14 @@ std::string text(const Json& data) {
 
 std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) {
   const std::vector<Track> tracks = tracks_of(agent, scene);
+  const auto* stack = dynamic_cast<const hac::Agent*>(&agent);
   const auto episode = [&](const Trace& trace) {
     return episode_data(agent, scene, tracks, trace);
   };
   const Json data = {{"title", facts.title.empty() ? agent.terms().name : facts.title},
                      {"levels", agent.options().levels},
                      {"table", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
-                     {"hiro", dynamic_cast<const hac::hiro::Agent*>(&agent) != nullptr},
+                     {"hiro", stack != nullptr && !stack->plan().reaches_subgoals},
                      {"stepLimit", agent.terms().step_limit},
                      {"summary", summary_data(facts.summary)},
                      {"target", target_data(facts.target)},

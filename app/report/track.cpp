@@ -4,7 +4,6 @@
 
 #include <hindsight/app/report/track.h>
 #include <hindsight/hac/agent.h>
-#include <hindsight/hac/hiro/agent.h>
 
 namespace hindsight::app {
 namespace {
@@ -73,7 +72,6 @@ std::vector<Track> goal_tracks(const NoMap& scene, const hac::Space& space) {
 
 std::optional<hac::Space> space_of(const Agent& agent) {
   if (const auto* ours = dynamic_cast<const hac::Agent*>(&agent)) return ours->space();
-  if (const auto* hiro = dynamic_cast<const hac::hiro::Agent*>(&agent)) return hiro->space();
   return std::nullopt;
 }
 

@@ -6,7 +6,7 @@
 
 #include <hindsight/app/report/scene.h>
 #include <hindsight/common/training/agent.h>
-#include <hindsight/hac/plan/space.h>
+#include <hindsight/hac/stack/space.h>
 
 namespace hindsight::app {
 

@@ -13,3 +13,6 @@ target_link_libraries(own_environment PRIVATE hindsight::hac)
 
 add_executable(control_loop control_loop.cpp)
 target_link_libraries(control_loop PRIVATE hindsight::hac)
+
+add_executable(scripted_top scripted_top.cpp)
+target_link_libraries(scripted_top PRIVATE hindsight::hac)

@@ -15,9 +15,8 @@ namespace {
 constexpr float kInitialValue = -0.067f;
 
 const ActorCritic::Settings& checked(const ActorCritic::Settings& s) {
-  const bool uses_lowest = s.bounded_q || s.clip_targets;
   if (!(s.input_size > 0 && s.action_size > 0 && s.hidden_depth > 0 && s.batch_size > 0 &&
-        s.shards > 0 && s.tau > 0 && s.tau <= 1 && (s.lowest_value < 0 || !uses_lowest))) {
+        s.shards > 0 && s.tau > 0 && s.tau <= 1 && s.lowest_value < 0)) {
     throw std::invalid_argument(
         "an actor-critic needs positive sizes, tau in (0, 1] and a lowest value below 0");
   }
@@ -105,14 +104,14 @@ void ActorCritic::critic_gradient(Shard& shard, std::span<float> gradient) const
     for (std::size_t i = 0; i < noise.size(); ++i) {
       shard.actions[i] = std::clamp(shard.actions[i] + noise[i], -1.0f, 1.0f);
     }
-    judge(twin_->lagging(), next_inputs, shard.actions, shard);
+    evaluate(twin_->lagging(), next_inputs, shard.actions, shard);
     std::copy(shard.q.begin(), shard.q.end(), shard.targets.begin());
   }
-  judge(critic_.lagging(), next_inputs, shard.actions, shard);
+  evaluate(critic_.lagging(), next_inputs, shard.actions, shard);
   for (int i = 0; i < shard.size; ++i) {
     const float next_q = twin_ ? lower(shard.q[i], shard.targets[i]) : shard.q[i];
     const float y = rewards[i] + discounts[i] * next_q;
-    shard.targets[i] = settings_.clip_targets ? lower(higher(y, settings_.lowest_value), 0) : y;
+    shard.targets[i] = lower(higher(y, settings_.lowest_value), 0);
   }
   shard.statistics = error_gradient(critic(), shard, gradient);
 }
@@ -124,8 +123,8 @@ void ActorCritic::twin_gradient(Shard& shard, std::span<float> gradient) const {
 // Toward shard.targets. The loss that is reported stays the plain squared error.
 ActorCritic::Statistics ActorCritic::error_gradient(const nn::Mlp& critic, Shard& shard,
                                                     std::span<float> gradient) const {
-  judge(critic, shard.of(batch_.inputs, settings_.input_size),
-        shard.of(batch_.actions, settings_.action_size), shard);
+  evaluate(critic, shard.of(batch_.inputs, settings_.input_size),
+           shard.of(batch_.actions, settings_.action_size), shard);
   const float weight = 1.0f / settings_.batch_size;
   Statistics statistics{.min_q = shard.q[0], .max_q = shard.q[0]};
   for (int i = 0; i < shard.size; ++i) {
@@ -145,7 +144,7 @@ ActorCritic::Statistics ActorCritic::error_gradient(const nn::Mlp& critic, Shard
 void ActorCritic::actor_gradient(Shard& shard, std::span<float> gradient) const {
   const auto inputs = shard.of(batch_.inputs, settings_.input_size);
   const auto z = act(actor(), inputs, shard);
-  judge(critic(), inputs, shard.actions, shard);
+  evaluate(critic(), inputs, shard.actions, shard);
   const float weight = 1.0f / settings_.batch_size;
   float loss = 0;
   for (int i = 0; i < shard.size; ++i) {
@@ -175,8 +174,8 @@ std::span<const float> ActorCritic::act(const nn::Mlp& actor, std::span<const fl
 }
 
 // Fills shard.q, and shard.q_slope with its derivative by the critic's output.
-void ActorCritic::judge(const nn::Mlp& critic, std::span<const float> inputs,
-                        std::span<const float> actions, Shard& shard) const {
+void ActorCritic::evaluate(const nn::Mlp& critic, std::span<const float> inputs,
+                           std::span<const float> actions, Shard& shard) const {
   const std::size_t input_size = settings_.input_size;
   const std::size_t action_size = settings_.action_size;
   const std::size_t count = inputs.size() / input_size;
@@ -214,8 +213,8 @@ void ActorCritic::value(std::span<const float> inputs, std::span<const float> ac
   Shard& shard = shards_.front();
   for (std::size_t first = 0; first < out.size(); first += shard.size) {
     const std::size_t count = std::min<std::size_t>(shard.size, out.size() - first);
-    judge(critic(), inputs.subspan(first * input_size, count * input_size),
-          actions.subspan(first * action_size, count * action_size), shard);
+    evaluate(critic(), inputs.subspan(first * input_size, count * input_size),
+             actions.subspan(first * action_size, count * action_size), shard);
     std::copy_n(shard.q.begin(), count, &out[first]);
   }
 }

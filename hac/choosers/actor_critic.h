@@ -25,9 +25,8 @@ class ActorCritic {
     int shards = 2;  // pieces of the batch that threads may take; the bits depend on this alone
     float actor_rate = 1e-3f;
     float critic_rate = 1e-3f;
-    float lowest_value = -10;
+    float lowest_value = -10;  // targets are clipped to [lowest_value, 0]
     bool bounded_q = true;     // a sigmoid holds Q in [lowest_value, 0]; else Q is linear
-    bool clip_targets = true;  // to [lowest_value, 0]
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh
     float huber_limit = std::numeric_limits<float>::infinity();  // larger errors pull no harder
@@ -44,6 +43,11 @@ class ActorCritic {
     nn::Floats discounts;    // (batch_size)
     nn::Floats next_inputs;  // (input_size, batch_size)
     nn::Floats next_noise;   // (action_size, batch_size), on the next action; with a twin only
+
+    std::span<float> column(nn::Floats& field, std::size_t index) const {
+      const std::size_t rows = field.size() / rewards.size();
+      return std::span(field).subspan(index * rows, rows);
+    }
   };
 
   // Each loss is taken before its network's step. A NaN in the batch or the networks shows here.
@@ -101,8 +105,8 @@ class ActorCritic {
 
   std::span<const float> act(const nn::Mlp& actor, std::span<const float> inputs,
                              Shard& shard) const;
-  void judge(const nn::Mlp& critic, std::span<const float> inputs, std::span<const float> actions,
-             Shard& shard) const;
+  void evaluate(const nn::Mlp& critic, std::span<const float> inputs,
+                std::span<const float> actions, Shard& shard) const;
   void critic_gradient(Shard& shard, std::span<float> gradient) const;
   void twin_gradient(Shard& shard, std::span<float> gradient) const;
   Statistics error_gradient(const nn::Mlp& critic, Shard& shard, std::span<float> gradient) const;

@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
-#include <hindsight/common/support/error.h>
+#include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/plan.h>
-#include <hindsight/hac/replay/replay.h>
+#include <hindsight/hac/plan/views.h>
 
 namespace hindsight::hac {
 namespace {
@@ -28,15 +26,11 @@ constexpr double kShareOfTopSpeed = 0.75;
 constexpr double kReachGrowth = 2.5;
 constexpr float kToleranceOfReach = 0.5F;
 
-constexpr int kShortestForesight = 4;
-
-constexpr int kReplaySteps = 1 << 18;
-constexpr double kUsualReplayBytes = 256 << 20;
-constexpr double kMostBytes = 1536 << 20;
+constexpr int kShortestEffectiveHorizon = 4;
 
 constexpr float kTiny = 1e-6F;
 
-struct Temperament {
+struct TaskDefaults {
   int longest_horizon;
   double updates_per_step;
   double lower_updates;
@@ -44,15 +38,15 @@ struct Temperament {
 
 // Finding a way across a plane is mostly the top level's work, and takes many short decisions.
 // Other tasks, such as swinging or reaching, lean on the lower levels.
-Temperament temperament(const Task& task) {
-  return PlaceCells::suit(task.goal) ? Temperament{15, 0.1, 0.5} : Temperament{30, 0.2, 1};
+TaskDefaults task_defaults(const Task& task) {
+  return PlaceCells::suit(task.goal) ? TaskDefaults{15, 0.1, 0.5} : TaskDefaults{30, 0.2, 1};
 }
 
 // How values are carried over long distances.
 struct Wayfinding {
   int return_steps = 1;
   // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
-  int longest_foresight = 100;
+  int longest_effective_horizon = 100;
   int place_cells = 160;
   double other_goal_share = 0.3;
 };
@@ -62,7 +56,8 @@ struct Wayfinding {
 Wayfinding wayfinding(const Task& task, int levels) {
   if (levels > 1) return {};
   if (!task.heading.suits(task.goal)) return {.return_steps = 8};
-  return {.return_steps = 3, .longest_foresight = 40, .place_cells = 0, .other_goal_share = 0};
+  return {
+      .return_steps = 3, .longest_effective_horizon = 40, .place_cells = 0, .other_goal_share = 0};
 }
 
 // A plane may have walls, which longer subgoals would only cross. There, further levels divide the
@@ -88,7 +83,7 @@ Hierarchy plan_hierarchy(const Task& task, const Options& options, const Setting
   const bool paper = options.preset == Preset::kPaper;
   const int paper_horizon = levels == 2 ? task.paper.horizon_at_two_levels : kPaperHorizon;
   const int fast_horizon = std::clamp(task.step_limit / kFewestSegments, kShortestHorizon,
-                                      temperament(task).longest_horizon);
+                                      task_defaults(task).longest_horizon);
   const int usual = levels == 1 ? task.step_limit : paper ? paper_horizon : fast_horizon;
 
   Hierarchy hierarchy{.levels = levels, .horizon = options.horizon.value_or(usual)};
@@ -118,52 +113,37 @@ Projection plan_subgoal(const Task& task, const Plan& plan, int level) {
 }
 
 // Without a discount given, the one under which −1 for ever adds up to the lowest value.
-Valuation plan_valuation(const Plan& plan, int level, int longest_foresight) {
+Valuation plan_valuation(const Plan& plan, int level, int longest_effective_horizon) {
   const int attempts = plan.space.hierarchy.attempts(level);
-  const int foresight = std::clamp(attempts, kShortestForesight, longest_foresight);
-  return {.gamma = static_cast<float>(plan.settings.gamma.value_or(1 - 1.0 / foresight)),
+  const int effective_horizon =
+      std::clamp(attempts, kShortestEffectiveHorizon, longest_effective_horizon);
+  return {.gamma = static_cast<float>(plan.settings.gamma.value_or(1 - 1.0 / effective_horizon)),
           .lowest = -static_cast<float>(attempts),
           .per_step = level == 0};
 }
 
-void plan_inputs(const Task& task, const Plan& plan, int level, LevelSpace& space) {
-  const bool top = level == plan.space.hierarchy.top();
-  const int goal_size = space.goal.size();
-  if (top) space.places = PlaceCells::over(task.goal, *plan.settings.place_cells);
-  space.state_centre.assign(task.state_size, 0);
-  space.state_scale.assign(task.state_size, 1);
-  space.goal_centre.assign(goal_size, 0);
-  space.goal_scale.assign(goal_size, 1);
-  space.offset_scale.assign(goal_size, 0);
-  if (!plan.settings.scaled_inputs) return;
-
-  space.scale_state(task.state_bounds);
-  for (int i = 0; i < goal_size; ++i) {
-    const Coordinate& coordinate = space.goal.coordinates[i];
-    const float radius = top ? std::max(coordinate.bounds.radius(), coordinate.tolerance)
-                             : reach(task, coordinate, plan.space.hierarchy, level);
-    space.goal_centre[i] = coordinate.bounds.centre();
-    space.goal_scale[i] = top ? scale_for(radius) : 0;  // a subgoal is near: the way to it will do
-    space.offset_scale[i] = scale_for(radius);
-    if (coordinate.location && level == 0 && !top) space.state_scale[coordinate.index] = 0;
+// How far each coordinate of the level's goal may lie from the state.
+Vector goal_radii(const Task& task, const Plan& plan, int level) {
+  const Hierarchy& hierarchy = plan.space.hierarchy;
+  Vector radii;
+  for (const Coordinate& coordinate : plan.space.levels[level].goal.coordinates) {
+    radii.push_back(level == hierarchy.top()
+                        ? std::max(coordinate.bounds.radius(), coordinate.tolerance)
+                        : reach(task, coordinate, hierarchy, level));
   }
-  if (level == 0 && plan.settings.own_view) space.take_view_of(task.heading);
+  return radii;
 }
 
-void plan_choices(const Task& task, const Plan& plan, int level, LevelSpace& space) {
-  if (level == 0) return space.choose_within(task.action_bounds);
-  const auto add = [&space](float centre, float radius) {
-    space.choice_centre.push_back(centre);
-    space.choice_radius.push_back(std::max(radius, kTiny));
-  };
-  space.relative = plan.settings.relative_subgoals;
+ChoiceRange plan_choices(const Task& task, const Plan& plan, int level) {
+  if (level == 0) return ChoiceRange::within(task.action_bounds);
+  ChoiceRange range{.relative = plan.settings.relative_subgoals};
   for (const Coordinate& coordinate : task.subgoal.coordinates) {
-    if (space.relative) {
-      add(0, reach(task, coordinate, plan.space.hierarchy, level - 1));
-    } else {
-      add(coordinate.bounds.centre(), coordinate.bounds.radius());
-    }
+    const float radius = range.relative ? reach(task, coordinate, plan.space.hierarchy, level - 1)
+                                        : coordinate.bounds.radius();
+    range.centre.push_back(range.relative ? 0 : coordinate.bounds.centre());
+    range.radius.push_back(std::max(radius, kTiny));
   }
+  return range;
 }
 
 void plan_exploration(const Task& task, Plan& plan) {
@@ -176,58 +156,38 @@ void plan_exploration(const Task& task, Plan& plan) {
   settings.random_actions = settings.random_actions.value_or(usual.random_actions);
 }
 
-void plan_memory(Plan& plan) {
-  Settings& settings = plan.settings;
-  const double step_bytes = Replay::bytes_per_step(plan.space);
-  settings.replay_steps = settings.replay_steps.value_or(std::clamp<double>(
-      kUsualReplayBytes / step_bytes, Settings::kFewestReplaySteps, kReplaySteps));
-  plan.bytes = checked_bytes(plan.space, settings, /*networks=*/2);
-}
-
 }  // namespace
-
-double checked_bytes(const Space& space, const Settings& settings, int networks) {
-  double floats = 0;
-  for (const LevelSpace& level : space.levels) {
-    const double units = level.input_size() + settings.hidden_width * settings.hidden_depth;
-    // Each network has its copies, moments, gradients and activations.
-    floats += networks * units *
-              (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
-  }
-  const double bytes =
-      Replay::bytes_per_step(space) * *settings.replay_steps + sizeof(float) * floats;
-  if (bytes <= kMostBytes) return bytes;
-  throw InputError(fmt::format(
-      "replay and networks would need {:.0f} MB; expected at most {:.0f}. Lower replay_steps, "
-      "hidden_width, hidden_depth, batch_size or shards",
-      bytes / 1e6, kMostBytes / 1e6));
-}
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings) {
   Plan plan{options.resolved(task), validated(settings)};
-  const Hierarchy& hierarchy = plan.space.hierarchy = plan_hierarchy(task, options, settings);
+  const Hierarchy& hierarchy = plan.space.hierarchy = plan_hierarchy(task, plan.options, settings);
   plan.options.horizon = hierarchy.horizon;
   plan.settings.middle_horizon = hierarchy.middle_horizon;
   plan.settings.top_horizon = hierarchy.top_horizon;
   // Where steps are dear, each is worth more updates.
   plan.settings.updates_per_step = settings.updates_per_step.value_or(
-      task.costly ? kUpdatesPerCostlyStep : temperament(task).updates_per_step);
-  plan.settings.lower_updates = settings.lower_updates.value_or(temperament(task).lower_updates);
+      task.costly ? kUpdatesPerCostlyStep : task_defaults(task).updates_per_step);
+  plan.settings.lower_updates = settings.lower_updates.value_or(task_defaults(task).lower_updates);
   const Wayfinding usual = wayfinding(task, hierarchy.levels);
   plan.settings.return_steps = settings.return_steps.value_or(usual.return_steps);
   plan.settings.place_cells = settings.place_cells.value_or(usual.place_cells);
   plan.settings.other_goal_share = settings.other_goal_share.value_or(usual.other_goal_share);
   plan_exploration(task, plan);
 
-  for (int level = 0; level < hierarchy.levels; ++level) {
-    LevelSpace space{.goal = level == hierarchy.top() ? task.goal : plan_subgoal(task, plan, level),
-                     .valuation = plan_valuation(plan, level, usual.longest_foresight)};
-    plan_inputs(task, plan, level, space);
-    plan_choices(task, plan, level, space);
-    plan.space.levels.push_back(std::move(space));
-  }
+  plan.space.state_numbers = task.state_size;
   plan.space.format = task.format;
-  plan_memory(plan);
+  for (int level = 0; level < hierarchy.levels; ++level) {
+    LevelSpace& space = plan.space.levels.emplace_back();
+    space.goal = level == hierarchy.top() ? task.goal : plan_subgoal(task, plan, level);
+    space.valuation = plan_valuation(plan, level, usual.longest_effective_horizon);
+    space.view = plan_view(task, plan, level, goal_radii(task, plan, level));
+    space.choices = plan_choices(task, plan, level);
+    plan.choosers.emplace_back(hindsight_network);
+  }
+  if (plan.space.levels[0].view.find<OwnFrame>()) {
+    plan.notes.emplace_back("level 0 sees the world from the walker's own point of view");
+  }
+  plan_memory(plan, /*networks=*/2);
   return plan;
 }
 

@@ -1,24 +1,44 @@
 #pragma once
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include <hindsight/common/options/options.h>
-#include <hindsight/hac/plan/space.h>
+#include <hindsight/hac/choosers/chooser.h>
 #include <hindsight/hac/settings.h>
+#include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {
 
-// Everything that follows from a measured task and the options given. Only gamma may stay empty,
-// since it then differs from level to level.
+// A stack of levels with every number resolved: all that the learner reads.
 struct Plan {
   Options options;
-  Settings settings;
-  Space space;
-  double bytes = 0;  // of replay and networks
+  Settings settings;  // only gamma may stay empty, since it then differs from level to level
+  Space space;        // each level's goal space and view
+  std::vector<MakeChooser> choosers;
+
+  // Updates wait until the top level is owed this many, so that threads meet seldom and weights
+  // stay in cache. Levels that read each other's networks take turns, from the lowest up.
+  struct Round {
+    double updates = 8;
+    bool side_by_side = true;
+  } round;
+  bool reaches_subgoals = true;  // else a subgoal is only a direction
+
+  double bytes = 0;                // of replay and networks, once replay is full
+  std::vector<std::string> notes;  // for people, a line each: what was chosen, and why
 };
 
+// Declares a stack for a measured task.
+using Planner = std::function<Plan(const Task&, const Options&)>;
+
+// HAC's stack.
 Plan make_plan(const Task& task, const Options& options, const Settings& settings);
 
-// The memory of replay and of `networks` networks a level; an InputError past the limit.
-double checked_bytes(const Space& space, const Settings& settings, int networks);
+// Sets the plan's replay_steps, if open, and its bytes, with `networks` networks a level. More than
+// the limit is an InputError.
+void plan_memory(Plan& plan, int networks);
 
 }  // namespace hindsight::hac

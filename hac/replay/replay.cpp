@@ -28,16 +28,16 @@ Replay::Replay(const Space& space, const Rules& rules, int capacity)
   int offset = 2 * state_size_ + space.action_size();
   for (const LevelSpace& level : space.levels) {
     const std::size_t room = levels_.empty() ? 1 : std::max(capacity / kStepsPerAttempt, 1);
-    levels_.push_back({offset, {1, room}, {level.choice_size(), room}, {1, room}});
+    levels_.push_back({offset, {1, room}, {level.choices.size(), room}, {1, room}});
     offset += level.goal.size();
-    hindsight_action_.reserve(level.choice_size());
+    hindsight_action_.reserve(level.choices.size());
   }
 }
 
 std::size_t Replay::bytes_per_step(const Space& space) {
   std::size_t bytes = sizeof(float) * (floats_per_step(space) + space.hierarchy.levels + 1);
   for (const LevelSpace& level : std::span(space.levels).subspan(1)) {
-    bytes += (2 * sizeof(Stretch) + sizeof(float) * level.choice_size()) / kStepsPerAttempt;
+    bytes += (2 * sizeof(Stretch) + sizeof(float) * level.choices.size()) / kStepsPerAttempt;
   }
   return bytes;
 }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <hindsight/common/hierarchy/transition.h>
-#include <hindsight/hac/plan/space.h>
 #include <hindsight/hac/replay/ring.h>
+#include <hindsight/hac/stack/space.h>
 
 namespace hindsight::hac {
 

@@ -46,7 +46,7 @@ PlaceCells PlaceCells::over(const Projection& goal, int most) {
   return {columns, count(y, most / columns), x.bounds, y.bounds};
 }
 
-void PlaceCells::encode(float point_x, float point_y, std::span<float> cells) const {
+void PlaceCells::excite(float point_x, float point_y, std::span<float> cells) const {
   const auto [column, right] = locate(point_x, x, columns);
   const auto [row, up] = locate(point_y, y, rows);
   std::ranges::fill(cells, 0.0F);
@@ -57,7 +57,15 @@ void PlaceCells::encode(float point_x, float point_y, std::span<float> cells) co
   cells[first + columns + 1] = kStrength * right * up;
 }
 
-void PlaceCells::serialize(const Archive& archive) {
+void PlaceCells::encode(const Sight& sight, std::span<float> input, int first) const {
+  if (cells() == 0) return;
+  const std::vector<Coordinate>& axes = sight.goal_space.coordinates;
+  excite(axes[0].of(sight.state), axes[1].of(sight.state), input.subspan(first, cells()));
+  excite(sight.goal[0], sight.goal[1], input.subspan(first + cells(), cells()));
+}
+
+void PlaceCells::serialize(const Archive& level, int /*state_size*/, int goal_size) {
+  const Archive archive = level.group("places");
   archive.value("columns", columns);
   archive.value("rows", rows);
   archive.value("x_low", x.low);
@@ -65,10 +73,12 @@ void PlaceCells::serialize(const Archive& archive) {
   archive.value("y_low", y.low);
   archive.value("y_high", y.high);
   const bool none = columns == 0 && rows == 0;
-  if (!none &&
-      (std::min(columns, rows) < kFewestAlongAxis || std::max(columns, rows) > kMostAlongAxis)) {
+  if (none) return;
+  if (std::min(columns, rows) < kFewestAlongAxis || std::max(columns, rows) > kMostAlongAxis ||
+      goal_size < 2) {
     archive.refuse("its place cells are out of range");
   }
+  if (!std::isfinite(x.radius() + y.radius())) archive.refuse("its scales are out of range");
 }
 
 }  // namespace hindsight::hac

@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include <hindsight/common/support/archive.h>
-#include <hindsight/hac/goals/projection.h>
+#include <hindsight/hac/views/sight.h>
 
 namespace hindsight::hac {
 
@@ -25,12 +24,15 @@ struct PlaceCells {
   // About one cell for each goal region, and at most `most` in all. None unless they suit.
   static PlaceCells over(const Projection& goal, int most);
 
-  int size() const { return columns * rows; }
+  int cells() const { return columns * rows; }
 
   // Bilinear weights, row by row. A point outside counts as the nearest one inside.
-  void encode(float point_x, float point_y, std::span<float> cells) const;
+  void excite(float point_x, float point_y, std::span<float> cells) const;
 
-  void serialize(const Archive& archive);
+  // The cells of what the state achieves, and then those of the goal.
+  int size() const { return 2 * cells(); }
+  void encode(const Sight& sight, std::span<float> input, int first) const;
+  void serialize(const Archive& level, int state_size, int goal_size);
 };
 
 }  // namespace hindsight::hac

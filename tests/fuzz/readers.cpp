@@ -9,7 +9,7 @@
 #include <hindsight/common/maps/scenario.h>
 #include <hindsight/common/support/text.h>
 #include <hindsight/hac/agent.h>
-#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/baselines/hiro.h>
 #include <hindsight/hac/mujoco/description.h>
 #include <hindsight/hac/mujoco/robot.h>
 #include <hindsight/hac/tasks/point_maze.h>
@@ -67,8 +67,8 @@ std::unique_ptr<Agent> make_agent(Subject subject) {
   if (subject == Subject::kHac) {
     return std::make_unique<hac::Agent>(maze(), options, shrink(hac::Settings{}));
   }
-  options.levels = 2;
-  return std::make_unique<hac::hiro::Agent>(maze(), options, shrink(hac::hiro::Settings{}));
+  return std::make_unique<hac::Agent>(
+      hac::hiro::planner({.networks = shrink(hac::hiro::Settings{}.networks)}), maze(), options);
 }
 
 // Ends training as an interruption does, since the evaluation that would follow takes the longest.

@@ -85,8 +85,8 @@ struct Reference {
     for (int i = 0; i < s.batch_size; ++i) {
       const double next =
           policy_value(target_actor, target_critic, column(batch.next_inputs, i), 0);
-      double y = batch.rewards[i] + batch.discounts[i] * next;
-      if (s.clip_targets) y = std::clamp<double>(y, s.lowest_value, 0);
+      const double y =
+          std::clamp<double>(batch.rewards[i] + batch.discounts[i] * next, s.lowest_value, 0);
       sum += std::pow(q(critic, column(batch.inputs, i), column(batch.actions, i)) - y, 2);
     }
     return sum / s.batch_size;
@@ -155,7 +155,6 @@ TEST(ActorCritic, GradientsMatchCentralDifferences) {
   settings.action_penalty = 0.05f;
   expect_gradients_of_the_reference(settings);
   settings.bounded_q = false;
-  settings.clip_targets = false;
   expect_gradients_of_the_reference(settings);
 }
 

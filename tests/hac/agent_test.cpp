@@ -93,7 +93,7 @@ TEST(Hac, APolicyRefusesWhatIsNotItsTask) {
   const Vector goal{1, 1};
   EXPECT_THAT([&] { policy.act(Vector{0, 0}, goal); }, test::refused("has 2 numbers; expected 4"));
   EXPECT_THAT([&] { policy.act(Vector{0, NAN, 0, 0}, goal); }, test::refused("nan at index 1"));
-  EXPECT_THAT([&] { policy.evaluate(mountain_car()); }, test::refused("this policy expects 4"));
+  EXPECT_THAT([&] { policy.evaluate(mountain_car()); }, test::refused("has 2 numbers; expected 4"));
 }
 
 // A point maze whose states are `bad` from the second episode on.

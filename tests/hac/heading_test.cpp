@@ -5,7 +5,7 @@
 #include <Eigen/Geometry>
 #include <gmock/gmock.h>
 
-#include <hindsight/hac/hiro/rules.h>
+#include <hindsight/hac/baselines/hiro.h>
 #include <hindsight/hac/plan/plan.h>
 
 #include "support/refused.h"
@@ -42,7 +42,7 @@ Vector input_when_turned(const Space& space, float angle, float sign = 1) {
   const Vector3f place = turn * Vector3f(3, -1, 0);
   const Vector3f velocity = turn * Vector3f(0.5F, 0.2F, 0);
   const Vector3f goal = turn * Vector3f(4, 1, 0);
-  Vector input(space.levels[0].input_size());
+  Vector input(space.levels[0].view.size());
   space.encode(0,
                Vector{place.x(), place.y(), sign * pose.w(), sign * pose.x(), sign * pose.y(),
                       sign * pose.z(), velocity.x(), velocity.y()},
@@ -70,7 +70,7 @@ TEST(Heading, IsFiniteForABodyOnItsBack) {
 }
 
 TEST(Heading, TheLowestLevelOfHacAndOfHiroSeesTheSameFromEverySide) {
-  for (const Space& space : {planned(walker(), 3), hiro::make_space(walker(), 10, {})}) {
+  for (const Space& space : {planned(walker(), 3), hiro::planner()(walker(), {}).space}) {
     const Vector unturned = input_when_turned(space, 0);
     for (const float angle : {0.3F, 2.0F, -3.1F}) {
       EXPECT_THAT(input_when_turned(space, angle), Pointwise(FloatNear(1e-5F), unturned));
@@ -91,22 +91,27 @@ TEST(Heading, ALevelAloneStillSeesWhichWayItFaces) {
 }
 
 TEST(Heading, ALevelThatWalksAloneGetsPlaceCellsOnlyOnRequest) {
-  EXPECT_GT(planned(walker(), 2).levels[1].places.size(), 0);
-  EXPECT_EQ(planned(walker(), 1).levels[0].places.size(), 0);
-  EXPECT_EQ(make_plan(walker(), {.levels = 1}, {.place_cells = 9}).space.levels[0].places.size(),
+  EXPECT_GT(planned(walker(), 2).levels[1].view.find<PlaceCells>()->cells(), 0);
+  EXPECT_EQ(planned(walker(), 1).levels[0].view.find<PlaceCells>()->cells(), 0);
+  EXPECT_EQ(make_plan(walker(), {.levels = 1}, {.place_cells = 9})
+                .space.levels[0]
+                .view.find<PlaceCells>()
+                ->cells(),
             9);
 }
 
 TEST(Heading, CanBeTurnedOff) {
-  EXPECT_FALSE(make_plan(walker(), {}, {.own_view = false}).space.levels[0].heading.known());
-  EXPECT_FALSE(hiro::make_space(walker(), 10, {.own_view = false}).levels[0].heading.known());
+  EXPECT_FALSE(make_plan(walker(), {}, {.own_view = false}).space.levels[0].view.find<OwnFrame>());
+  EXPECT_FALSE(hiro::planner({.networks = {.own_view = false}})(walker(), {})
+                   .space.levels[0]
+                   .view.find<OwnFrame>());
 }
 
 TEST(Heading, IsNotHiddenFromALevelWhoseGoalHasADirection) {
   Task task = walker();
   task.subgoal.coordinates.push_back({.index = 7, .tolerance = 1, .bounds = {-1, 1}, .speed = 1});
   EXPECT_FALSE(task.heading.suits(task.subgoal));
-  EXPECT_FALSE(planned(task, 2).levels[0].heading.known());
+  EXPECT_FALSE(planned(task, 2).levels[0].view.find<OwnFrame>());
   task.goal.coordinates[1].location = false;
   EXPECT_FALSE(task.heading.suits(task.goal));
 }

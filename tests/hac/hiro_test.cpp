@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 
 #include <hindsight/common/support/error.h>
+#include <hindsight/hac/agent.h>
+#include <hindsight/hac/baselines/hiro_correction.h>
+#include <hindsight/hac/baselines/hiro_rewards.h>
 #include <hindsight/hac/choosers/actor_critic.h>
-#include <hindsight/hac/hiro/agent.h>
-#include <hindsight/hac/hiro/correction.h>
-#include <hindsight/hac/hiro/rules.h>
 #include <hindsight/hac/tasks/point_maze.h>
 
 namespace hindsight::hac::hiro {
@@ -26,7 +26,7 @@ class Line : public testing::Test {
     task.state_bounds = {{-10, 10}};
     task.action_bounds = {{-1, 1}};
     task.goal.coordinates = {{.index = 0, .tolerance = 0.5F, .bounds = {-10, 10}}};
-    return make_space(task, /*horizon=*/3, {.offset_range = 1, .gamma = 0.9});
+    return planner({.offset_range = 1, .networks = {.gamma = 0.9}})(task, {.horizon = 3}).space;
   }
 
   // One attempt of the upper level through `path`, toward the fixed subgoal s + g.
@@ -205,14 +205,13 @@ TEST(Td3, ActorAndTargetsWaitWhileOnlyCriticsStep) {
 }
 
 TEST(Hiro, LearnsThePointMazeWithADenseReward) {
-  Agent agent(point_maze(), {.levels = 2, .seed = 1, .threads = 1},
-              Settings{.reward = Reward::kDense});
+  Agent agent(planner({.reward = Reward::kDense}), point_maze(), {.seed = 1, .threads = 1});
   EXPECT_TRUE(agent.train({.max_steps = 60'000, .target_success = 0.9}).solved);
   EXPECT_EQ(agent.policy().evaluate(point_maze()).mean_steps(), agent.evaluate().mean_steps());
 }
 
 TEST(Hiro, DecidesEveryTenStepsAndNeverTestsASubgoal) {
-  Agent agent(point_maze());
+  Agent agent(planner(), point_maze());
   EXPECT_EQ(agent.options().test_rate, 0);
   int subgoals = 0;
   agent.evaluate({.episodes = 1, .on_trace = [&](const Trace& trace) {
@@ -221,16 +220,16 @@ TEST(Hiro, DecidesEveryTenStepsAndNeverTestsASubgoal) {
                     }
                   }});
   EXPECT_EQ(subgoals, 30);
-  EXPECT_THROW(Agent(point_maze(), {.levels = 3}), InputError);
+  EXPECT_THROW(Agent(planner(), point_maze(), {.levels = 3}), InputError);
 }
 
 TEST(Hiro, ResumesExactly) {
   const std::filesystem::path path = testing::TempDir() + "hiro.checkpoint";
-  Agent whole(point_maze(), {.levels = 2, .threads = 1});
+  Agent whole(planner(), point_maze(), {.levels = 2, .threads = 1});
   whole.train({.max_steps = 1234});
   whole.save_checkpoint(path);
   whole.train({.max_steps = 2000});
-  Agent resumed(point_maze(), {.levels = 2, .threads = 2});
+  Agent resumed(planner(), point_maze(), {.levels = 2, .threads = 2});
   resumed.load_checkpoint(path);
   resumed.train({.max_steps = 2000});
   const std::vector<Vector> states = {{1, 1, 0, 0}};

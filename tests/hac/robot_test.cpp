@@ -331,7 +331,7 @@ TEST_F(TaskFile, AWalkersSavedPolicyKeepsItsHeading) {
   Policy original = agent.policy();
   const Vector state = play(task, {1, 0, 1, 0, 1, 0, 1, 0}, 2).back();
   const Vector goal{4, 4, 0.5F};
-  EXPECT_EQ(loaded.space().levels[0].heading.orientation, 3);
+  EXPECT_EQ(loaded.space().levels[0].view.find<OwnFrame>()->heading.orientation, 3);
   EXPECT_TRUE(std::ranges::equal(loaded.act(state, goal), original.act(state, goal)));
 }
 

@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 
 #include <hindsight/common/training/rollout.h>
-#include <hindsight/hac/replay/sampler.h>
+#include <hindsight/hac/replay/hindsight_sampler.h>
 
 namespace hindsight::hac {
 namespace {
@@ -84,7 +84,7 @@ class Sampling : public testing::Test {
     Workers workers(1);
     Rollout<Space> rollout(task, hierarchy(), lanes, workers);
     rollout.explore(0, *plan_.options.test_rate);
-    std::vector<Sampler> samplers{{plan_, 0}, {plan_, 1}, {plan_, 2}};
+    std::vector<HindsightSampler> samplers{{plan_, 0}, {plan_, 1}, {plan_, 2}};
     for (int tick = 1, episodes = 0; tick <= ticks && !HasFailure(); ++tick) {
       for (int lane = 0; lane < lanes; ++lane) {
         if (rollout[lane].running()) continue;
@@ -139,12 +139,12 @@ class Sampling : public testing::Test {
     penalties_[record.level] += record.tested && record.result == Result::kMissed;
   }
 
-  std::vector<Sample> draw(Sampler& sampler, std::span<const Replay> replays, int level) const {
-    const int inputs = space().levels[level].input_size();
+  std::vector<Sample> draw(HindsightSampler& sampler, std::span<const Replay> replays, int level) {
+    const int inputs = space().levels[level].view.size();
     ActorCritic::Batch batch{nn::Floats(inputs * batch_size_), nn::Floats(batch_size_),
                              nn::Floats(batch_size_), nn::Floats(batch_size_),
                              nn::Floats(inputs * batch_size_)};
-    sampler.fill(replays, batch);
+    sampler.fill(replays, draws_, batch);
     std::vector<Sample> samples;
     for (int i = 0; i < batch_size_; ++i) {
       EXPECT_EQ(batch.inputs[inputs * i + 1], batch.next_inputs[inputs * i + 1]) << "one goal";
@@ -157,6 +157,7 @@ class Sampling : public testing::Test {
 
   Plan plan_;
   Random random_{1};
+  Random draws_{2};
   int segments_ = 0;
   std::map<int, Step> steps_;  // by the state that they start from
 };

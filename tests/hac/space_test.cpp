@@ -49,7 +49,7 @@ TEST(Actions, NeverRoundPastTheirBounds) {
   for (const Interval bounds :
        {Interval{-0.3F, 0.9F}, {0.1F, 0.7F}, {1e6F, 1e6F + 0.2F}, {0, 1e-9F}, {-2, 2}}) {
     Space space{.levels = {{}}};
-    space.levels[0].choose_within(std::span(&bounds, 1));
+    space.levels[0].choices = ChoiceRange::within(std::span(&bounds, 1));
     Vector low(1), high(1);
     space.to_choice(0, {}, Vector{-1}, low);
     space.to_choice(0, {}, Vector{1}, high);
@@ -68,7 +68,7 @@ TEST(PlaceCells, AreBilinearAndTakeAPointOutsideToTheEdge) {
   const PlaceCells places{.columns = 3, .rows = 2, .x = {0, 2}, .y = {10, 14}};
   const auto shares = [&](float x, float y) {
     Vector cells(6, 99);
-    places.encode(x, y, cells);
+    places.excite(x, y, cells);
     for (float& cell : cells) cell /= PlaceCells::kStrength;
     return cells;
   };
@@ -82,7 +82,7 @@ TEST(PlaceCells, StayWithinTheirLimitOnAnyPlane) {
     for (const float x : {0.01F, 3.0F, 1e6F}) {
       for (const float y : {0.01F, 7.0F, 1e6F}) {
         const PlaceCells places = PlaceCells::over(plane(x, y, 0.5F), most);
-        EXPECT_LE(places.size(), most);
+        EXPECT_LE(places.cells(), most);
         EXPECT_GE(std::min(places.columns, places.rows), 2);
       }
     }
@@ -103,7 +103,7 @@ TEST(PlaceCells, AreOnlyForPlanes) {
 TEST(Space, MoreLevelsDoNotLengthenSubgoalsInAMaze) {
   const Task task = measure(point_maze("large"), 0).task;
   const auto top_reach = [&](int levels) {
-    return make_plan(task, {.levels = levels}, {}).space.levels.back().choice_radius[0];
+    return make_plan(task, {.levels = levels}, {}).space.levels.back().choices.radius[0];
   };
   EXPECT_GT(top_reach(3), top_reach(2));
   EXPECT_NEAR(top_reach(4), top_reach(3), 1e-5);
@@ -129,7 +129,7 @@ TEST(Space, OutputsAndChoicesAreInversesUnderBothPresets) {
 TEST(Space, LevelZeroSeesOnlyTheWayToItsSubgoal) {
   const Space space = make_plan(measure(point_maze("large"), 0).task, {}, {}).space;
   const auto input = [&](int level, float x) {
-    Vector numbers(space.levels[level].input_size());
+    Vector numbers(space.levels[level].view.size());
     space.encode(level, Vector{x, 1, 2, 3}, Vector{x + 0.5F, 1}, numbers);
     return numbers;
   };
@@ -180,7 +180,8 @@ TEST(Measuring, FindsSpeedsAndBoundsAndCountsItsSteps) {
   EXPECT_GT(measured.steps, 0);
 
   const Space space = make_plan(measured.task, {}, {}).space;
-  EXPECT_TRUE(std::isfinite(space.levels[0].state_scale[1])) << "of the number that never moves";
+  EXPECT_TRUE(std::isfinite(space.levels[0].view.find<ScaledState>()->scale[1]))
+      << "of the number that never moves";
 }
 
 TEST(Measuring, KeepsWhatTheTaskGivesAndCostsNothingIfThatIsAll) {

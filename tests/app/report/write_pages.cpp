@@ -6,7 +6,7 @@
 
 #include <hindsight/app/report/report.h>
 #include <hindsight/hac/agent.h>
-#include <hindsight/hac/hiro/agent.h>
+#include <hindsight/hac/baselines/hiro.h>
 #include <hindsight/hac/tasks/mountain_car.h>
 #include <hindsight/hac/tasks/point_maze.h>
 #include <hindsight/hierq/agent.h>
@@ -56,7 +56,8 @@ void write_runs(const std::string& text) {
             point_maze_scene(hac::named_maze("u")->map), 2500);
 
   hac::Task car = hac::mountain_car();
-  write_run("car", hac::hiro::Agent(car, {.levels = 2, .threads = 1}), NoMap{{text}}, 0);
+  write_run("car", hac::Agent(hac::hiro::planner(), car, {.levels = 2, .threads = 1}),
+            NoMap{{text}}, 0);
 
   // Subgoals that differ from the goal: one coordinate is an angle, and the other is theirs alone.
   car.goal.coordinates[0].angle = true;

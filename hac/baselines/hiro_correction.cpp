@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include <hindsight/hac/hiro/correction.h>
-#include <hindsight/hac/hiro/rules.h>
+#include <hindsight/hac/baselines/hiro_correction.h>
+#include <hindsight/hac/baselines/hiro_rewards.h>
 #include <hindsight/hac/nn/activations.h>
 
 namespace hindsight::hac::hiro {

@@ -1,28 +1,28 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <hindsight/common/hierarchy/trail.h>
-#include <hindsight/common/training/progress.h>
-#include <hindsight/hac/choosers/level_networks.h>
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/policy.h>
-#include <hindsight/hac/replay/replay.h>
-#include <hindsight/hac/replay/sampler.h>
+#include <hindsight/hac/stack/schedule.h>
 
 namespace hindsight::hac {
 
-// HAC as the core sees it: a DDPG learner for each level, over one replay for each lane.
-class Learner {
+// The learner for any plan: a chooser at each level, one store of steps, and a schedule of
+// updates. Whatever hands it records fills the store.
+class Stack {
  public:
   using Space = hac::Space;
 
-  Learner(Workers& workers, Plan plan);
-  Learner(const Learner&) = delete;
-  Learner& operator=(const Learner&) = delete;
+  Stack(Workers& workers, Plan plan);
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
 
   const Plan& plan() const { return plan_; }
   const Space& space() const { return plan_.space; }
@@ -37,35 +37,20 @@ class Learner {
 
   void take_progress(int level, LevelProgress& progress);
   float value(const Vector& state, const Vector& goal);
+  std::string why_stopped() const { return choosers_.back()->why_stopped(); }
+  std::string diagnosis() const { return choosers_.back()->diagnosis(); }
   Policy policy() const;
   void save_policy(const std::filesystem::path& path) const { policy().save(path); }
   void serialize(const Archive& archive);
 
  private:
-  // Over the updates since the last report.
-  struct Totals {
-    double updates = 0;
-    double critic_loss = 0;
-    double actor_loss = 0;
-    double lowest_q = kNever;
-    double highest_q = -kNever;
-  };
-
-  // Levels learn side by side, each on its own cache lines.
-  struct alignas(nn::kCacheLine) Level {
-    LevelNetworks networks;
-    Sampler sampler;
-    double updates_due = 0;
-    Totals totals;
-  };
-
-  void schedule(double top_updates);
-  void update(int index);
-
   Workers* workers_;
   Plan plan_;
-  std::vector<Replay> replays_;
-  std::vector<Level> levels_;
+  std::vector<Replay> replays_;  // of each lane
+  Schedule schedule_;
+  std::vector<std::unique_ptr<Chooser>> choosers_;
+  std::vector<int> updated_;      // the levels that learn from replay, from the top down
+  std::optional<Policy> frozen_;  // acts outside training, until the next step
 };
 
 }  // namespace hindsight::hac

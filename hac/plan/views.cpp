@@ -1,0 +1,37 @@
+#include <utility>
+
+#include <hindsight/hac/plan/views.h>
+
+namespace hindsight::hac {
+
+View plan_view(const Task& task, const Plan& plan, int level, std::span<const float> radii) {
+  const Settings& settings = plan.settings;
+  const Projection& goal_space = plan.space.levels[level].goal;
+  const bool top = level == plan.space.hierarchy.top();
+  const int size = goal_space.size();
+  std::vector<Feature> features{top ? PlaceCells::over(goal_space, *settings.place_cells)
+                                    : PlaceCells{}};
+  ScaledState state = ScaledState::raw(task.state_size);
+  ScaledGoal goal{Vector(size, 0), Vector(size, 1)};
+  WayToGoal way{Vector(size, 0)};
+
+  if (settings.scaled_inputs) {
+    state = ScaledState::within(task.state_bounds);
+    for (int i = 0; i < size; ++i) {
+      const Coordinate& coordinate = goal_space.coordinates[i];
+      goal.centre[i] = coordinate.bounds.centre();
+      goal.scale[i] = top ? scale_for(radii[i]) : 0;  // a subgoal is near: the way to it will do
+      way.scale[i] = scale_for(radii[i]);
+      if (coordinate.location && level == 0 && !top) state.scale[coordinate.index] = 0;
+    }
+    if (level == 0 && settings.own_view && task.heading.suits(goal_space)) {
+      OwnFrame::rescale(task.heading, state);
+      features.emplace_back(OwnFrame{task.heading});
+    }
+  }
+  if (settings.running_normalization) features.emplace_back(RunningNormalization(state.size()));
+  features.insert(features.end(), {std::move(state), std::move(goal), std::move(way)});
+  return View(std::move(features));
+}
+
+}  // namespace hindsight::hac

@@ -1,0 +1,35 @@
+#include <algorithm>
+
+#include <hindsight/hac/stack/schedule.h>
+
+namespace hindsight::hac {
+
+void Schedule::on_step(std::int64_t steps_before) {
+  const Settings& settings = plan_->settings;
+  add(*settings.updates_per_step * (steps_before < settings.eager_steps ? 2 : 1));
+}
+
+void Schedule::add(double top_updates) {
+  for (double& due : due_) {
+    due += top_updates * (&due == &due_.back() ? 1 : *plan_->settings.lower_updates);
+  }
+}
+
+int Schedule::take(int level) {
+  const auto whole = static_cast<int>(due_[level]);
+  due_[level] -= whole;
+  return whole;
+}
+
+void Schedule::serialize(const Archive& archive) {
+  // Each tick ends with less than a round due at the top, and its share at the other levels.
+  const double most_due = plan_->round.updates * std::max(*plan_->settings.lower_updates, 1.0) + 2;
+  for (int level = 0; level < std::ssize(due_); ++level) {
+    archive.group("level", level).value("updates_due", due_[level]);
+    if (archive.loading() && !Range::closed(0, most_due).contains(due_[level])) {
+      archive.refuse("its counters are out of range");
+    }
+  }
+}
+
+}  // namespace hindsight::hac

@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include <hindsight/hac/stack/space.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+ChoiceRange ChoiceRange::within(std::span<const Interval> bounds) {
+  ChoiceRange range;
+  for (const Interval& interval : bounds) {
+    const float centre = interval.centre();
+    float radius = std::min(centre - interval.low, interval.high - centre);
+    while (centre - radius < interval.low || centre + radius > interval.high) {
+      radius = std::nextafter(radius, 0.0F);
+    }
+    range.centre.push_back(centre);
+    range.radius.push_back(std::max(radius, std::numeric_limits<float>::min()));
+  }
+  return range;
+}
+
+void Space::check_state(const Vector& state) const {
+  check_point("environment's state", state, state_size());
+}
+
+void Space::check_goal(const Vector& goal) const {
+  check_point("environment's goal", goal, goal_size());
+}
+
+bool Space::is_action(std::span<const float> action) const {
+  return std::ssize(action) == action_size() &&
+         std::ranges::all_of(action, [](float value) { return std::isfinite(value); });
+}
+
+void Space::to_choice(int level, std::span<const float> state, std::span<const float> output,
+                      std::span<float> choice) const {
+  const ChoiceRange& range = levels[level].choices;
+  for (int i = 0; i < range.size(); ++i) {
+    choice[i] = range.centre[i] + range.radius[i] * output[i];
+    if (range.relative) choice[i] += levels[level - 1].goal.coordinates[i].of(state);
+  }
+}
+
+bool Space::to_output(int level, std::span<const float> state, std::span<const float> choice,
+                      std::span<float> output) const {
+  const ChoiceRange& range = levels[level].choices;
+  bool inside = true;
+  for (int i = 0; i < range.size(); ++i) {
+    float offset = choice[i] - range.centre[i];
+    if (range.relative) {
+      const Coordinate& coordinate = levels[level - 1].goal.coordinates[i];
+      offset = coordinate.difference(offset, coordinate.of(state));
+    }
+    const float share = offset / range.radius[i];
+    output[i] = std::clamp(share, -1.0F, 1.0F);
+    inside = inside && output[i] == share;
+  }
+  return inside;
+}
+
+void Space::serialize(const Archive& archive) {
+  archive.value("levels", hierarchy.levels);
+  archive.value("horizon", hierarchy.horizon);
+  archive.value("middle_horizon", hierarchy.middle_horizon);
+  archive.value("top_horizon", hierarchy.top_horizon);
+  if (hierarchy.levels < 1 || hierarchy.levels > kMaxLevels || hierarchy.horizon < 1 ||
+      hierarchy.middle_horizon < 1 || hierarchy.top_horizon < 1) {
+    archive.refuse("its levels or horizon are out of range");
+  }
+  if (archive.loading() && !archive.contains("state_size")) {  // format 1
+    state_numbers = static_cast<int>(archive.stored_bytes("level.0.state_scale") / sizeof(float));
+  } else {
+    archive.value("state_size", state_numbers);
+  }
+  if (state_numbers < 1 || state_numbers > kMaxPointSize) archive.refuse("its sizes disagree");
+  levels.resize(hierarchy.levels);
+  for (int level = 0; level < hierarchy.levels; ++level) {
+    LevelSpace& space = levels[level];
+    const Archive group = archive.group("level", level);
+    space.goal.serialize(group.group("goal"));
+    space.goal.validate("the stored goal", state_size(), /*needs_tolerance=*/true);
+    space.view.serialize(group, state_size(), space.goal.size());
+
+    space.valuation.per_step = level == 0;
+    group.value("gamma", space.valuation.gamma);
+    group.value("lowest_value", space.valuation.lowest);
+    if (!std::isfinite(space.valuation.gamma * space.valuation.lowest)) {
+      group.refuse("its scales are out of range");
+    }
+
+    ChoiceRange& choices = space.choices;
+    group.vector("choice_radius", choices.radius);
+    const int size = level == 0 ? action_size() : levels[level - 1].goal.size();
+    serialize_scales(group, "choice_radius", choices.radius, size);
+    serialize_scales(group, "choice_centre", choices.centre, size);
+    std::uint8_t relative = choices.relative;
+    group.value("relative", relative);
+    choices.relative = relative != 0 && level > 0;
+  }
+  format.serialize(archive.group("observation"), state_size(), goal_size());
+}
+
+void Space::serialize_alike(const Archive& archive) {
+  const auto shape = [](const Space& space) {
+    std::vector<int> sizes{space.state_size()};
+    for (int index = 0; index < space.hierarchy.levels; ++index) {
+      const LevelSpace& level = space.levels[index];
+      sizes.insert(sizes.end(), {space.hierarchy.attempts(index), level.goal.size(),
+                                 level.view.size(), level.choices.size()});
+    }
+    return sizes;
+  };
+  if (!archive.loading()) return serialize(archive);
+  Space stored = *this;
+  stored.serialize(archive);
+  if (shape(stored) != shape(*this)) archive.refuse("it was trained with other sizes or horizons");
+  *this = std::move(stored);
+}
+
+}  // namespace hindsight::hac

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <hindsight/common/hierarchy/hierarchy.h>
+#include <hindsight/common/hierarchy/transition.h>
+#include <hindsight/hac/goals/projection.h>
+#include <hindsight/hac/measure/observation_format.h>
+#include <hindsight/hac/views/view.h>
+
+namespace hindsight::hac {
+
+// What a level may choose: centre + radius × a number in [-1, 1], for each number of the action or
+// subgoal, plus what the state achieves if `relative`.
+struct ChoiceRange {
+  Vector centre;
+  Vector radius;
+  bool relative = false;
+
+  // For actions, which no rounding takes past `bounds`.
+  static ChoiceRange within(std::span<const Interval> bounds);
+
+  int size() const { return static_cast<int>(radius.size()); }
+};
+
+// All of a level but its chooser.
+struct LevelSpace {
+  Projection goal;
+  Valuation valuation{};
+  View view;
+  ChoiceRange choices;
+};
+
+// The goals of every level, and the translation between the world's numbers and the networks'.
+struct Space {
+  using Point = Vector;
+
+  Hierarchy hierarchy;
+  std::vector<LevelSpace> levels;
+  int state_numbers = 0;
+  ObservationFormat format;
+
+  int state_size() const { return state_numbers; }
+  int goal_size() const { return levels.back().goal.size(); }
+  int action_size() const { return levels.front().choices.size(); }
+
+  // Of what an environment gave; these throw an InputError.
+  void check_state(const Vector& state) const;
+  void check_goal(const Vector& goal) const;
+  // Of the right size, and finite.
+  bool is_action(std::span<const float> action) const;
+
+  bool reached(int level, std::span<const float> state, std::span<const float> goal) const {
+    return levels[level].goal.reached(state, goal);
+  }
+
+  void achieved(int level, std::span<const float> state, Vector& goal) const {
+    goal.resize(levels[level].goal.size());
+    levels[level].goal.achieved(state, goal);
+  }
+
+  void encode(int level, std::span<const float> state, std::span<const float> goal,
+              std::span<float> input) const {
+    levels[level].view.encode({levels[level].goal, state, goal}, input);
+  }
+
+  // From an actor's output in [-1, 1] to an action or subgoal.
+  void to_choice(int level, std::span<const float> state, std::span<const float> output,
+                 std::span<float> choice) const;
+
+  // The way back. A choice out of range is clipped, and gives false.
+  bool to_output(int level, std::span<const float> state, std::span<const float> choice,
+                 std::span<float> output) const;
+
+  void serialize(const Archive& archive);
+  // For a checkpoint. Its networks were trained on the stored scales, whatever measuring the task
+  // gives now; but levels, horizons and sizes must be the ones that this space has.
+  void serialize_alike(const Archive& archive);
+};
+
+}  // namespace hindsight::hac

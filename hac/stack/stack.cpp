@@ -1,0 +1,88 @@
+#include <array>
+#include <utility>
+
+#include <hindsight/hac/stack/stack.h>
+
+namespace hindsight::hac {
+
+Stack::Stack(Workers& workers, Plan plan)
+    : workers_(&workers), plan_(std::move(plan)), schedule_(plan_) {
+  const int lanes = *plan_.options.lanes;
+  for (int lane = 0; lane < lanes; ++lane) {
+    replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes);
+  }
+  for (int level = 0; level < hierarchy().levels; ++level) {
+    const Chooser* below = level == 0 ? nullptr : choosers_.back().get();
+    choosers_.push_back(plan_.choosers.at(level)({plan_, level, replays_, workers, below}));
+    if (choosers_.back()->learns_from_replay()) updated_.insert(updated_.begin(), level);
+  }
+}
+
+void Stack::act(int level, std::span<const Decision<Vector>> decisions) {
+  if (decisions.front().lane == Decision<Vector>::kNotTraining) {
+    if (!frozen_) frozen_ = policy();
+    return frozen_->act(level, decisions);
+  }
+  for (const Decision<Vector>& decision : decisions) {
+    decision.choice->resize(space().levels[level].choices.size());
+  }
+  choosers_[level]->act(decisions);
+}
+
+void Stack::record(int lane, const Record<Vector>& record) {
+  if (record.level == 0) schedule_.on_step(replays_[lane].steps_seen() * std::ssize(replays_));
+  replays_[lane].add(record);
+  LevelSpace& level = plan_.space.levels[record.level];
+  level.view.observe({level.goal, record.state, record.goal});
+  for (const auto& chooser : choosers_) chooser->record(lane, record);
+}
+
+void Stack::end_episode(int lane, const Trail<Vector>& /*trail*/, Ending ending) {
+  replays_[lane].end_episode();
+  schedule_.on_episode();
+  for (const auto& chooser : choosers_) chooser->end_episode(lane, ending);
+}
+
+void Stack::learn() {
+  frozen_.reset();
+  if (!schedule_.round_is_due()) return;
+  std::array<int, kMaxLevels> due{};
+  for (int level = 0; level < hierarchy().levels; ++level) due[level] = schedule_.take(level);
+  const auto update = [&](int index) { choosers_[updated_[index]]->update(due[updated_[index]]); };
+  const int count = static_cast<int>(updated_.size());
+  // The top level has the most to do, so it starts first.
+  if (plan_.round.side_by_side) return workers_->for_each(count, update);
+  for (int index = count - 1; index >= 0; --index) update(index);
+}
+
+void Stack::take_progress(int level, LevelProgress& progress) {
+  if (!plan_.reaches_subgoals) progress = {};
+  choosers_[level]->take_progress(progress);
+}
+
+float Stack::value(const Vector& state, const Vector& goal) {
+  check_point("state", state, space().state_size());
+  check_point("goal", goal, space().goal_size());
+  return choosers_.back()->value(state, goal);
+}
+
+Policy Stack::policy() const {
+  std::vector<std::unique_ptr<Actor>> actors;
+  actors.reserve(choosers_.size());
+  for (const auto& chooser : choosers_) actors.push_back(chooser->actor());
+  return {space(), std::move(actors)};
+}
+
+void Stack::serialize(const Archive& archive) {
+  frozen_.reset();
+  plan_.space.serialize_alike(archive.group("space"));
+  for (int lane = 0; lane < std::ssize(replays_); ++lane) {
+    replays_[lane].serialize(archive.group("replay", lane));
+  }
+  schedule_.serialize(archive);
+  for (int level = 0; level < hierarchy().levels; ++level) {
+    choosers_[level]->serialize(archive.group("level", level));
+  }
+}
+
+}  // namespace hindsight::hac
