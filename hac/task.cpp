@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -8,7 +10,10 @@
 
 namespace hindsight::hac {
 
-void check_point(std::string_view name, std::span<const float> point, int size) {
+namespace {
+
+template <class Number>
+void check(std::string_view name, std::span<const Number> point, int size) {
   if (std::ssize(point) != size) {
     throw InputError(fmt::format("the {} has {} numbers; expected {}", name, point.size(), size));
   }
@@ -19,9 +24,29 @@ void check_point(std::string_view name, std::span<const float> point, int size) 
   }
 }
 
-void Task::validate() const {
-  if (!make_environment) throw InputError("the task has no make_environment");
-  check_range("step_limit", step_limit, Range::closed(1, kMaxStepLimit));
+}  // namespace
+
+void check_point(std::string_view name, std::span<const float> point, int size) {
+  check(name, point, size);
+}
+
+void check_numbers(std::string_view name, std::span<const double> point, int size) {
+  check(name, point, size);
+}
+
+void Task::set_origin(std::vector<double> state_origin) {
+  format.state_origin.clear();
+  format.goal_origin.clear();
+  if (std::ranges::all_of(state_origin, [](double each) { return each == 0; })) return;
+  check_numbers("origin", state_origin, state_size);
+  goal.validate("goal", state_size, /*needs_tolerance=*/false);
+  for (const Coordinate& each : goal.coordinates) {
+    format.goal_origin.push_back(state_origin[each.index]);
+  }
+  format.state_origin = std::move(state_origin);
+}
+
+void Task::validate_spaces() const {
   check_range("state_size", state_size, Range::closed(1, kMaxPointSize));
   check_range("the number of action_bounds", action_bounds.size(), Range::closed(1, kMaxPointSize));
   for (std::size_t i = 0; i < action_bounds.size(); ++i) {
@@ -30,6 +55,12 @@ void Task::validate() const {
     throw InputError(fmt::format("action_bounds[{}] is [{}, {}]; expected finite low < high", i,
                                  bounds.low, bounds.high));
   }
+}
+
+void Task::validate() const {
+  if (!make_environment) throw InputError("the task has no make_environment");
+  check_range("step_limit", step_limit, Range::closed(1, kMaxStepLimit));
+  validate_spaces();
   if (!state_bounds.empty() && std::ssize(state_bounds) != state_size) {
     throw InputError(fmt::format("state_bounds has {} intervals; expected {} or none",
                                  state_bounds.size(), state_size));

@@ -15,8 +15,8 @@ namespace hindsight::hac {
 
 inline constexpr int kMaxPointSize = 4096;
 
-// A task with continuous states and actions. It needs step_limit, make_environment, state_size,
-// action_bounds and goal; the agent measures or derives the rest where it is left out.
+// A task with continuous states and actions. It needs make_environment, state_size and
+// action_bounds; the agent measures or derives the rest where it is left out.
 struct Task : TaskOf<Vector> {
   int state_size = 0;
   std::vector<Interval> action_bounds;
@@ -42,11 +42,16 @@ struct Task : TaskOf<Vector> {
     std::vector<Coordinate> subgoal;  // follow the task's own
   } paper;
 
+  // Sets the format's origins from the state's, which are none if all are zero.
+  void set_origin(std::vector<double> state_origin);
+
+  void validate_spaces() const;
   void validate() const;
 };
 
 // Throws an InputError unless `point` has `size` finite numbers.
 void check_point(std::string_view name, std::span<const float> point, int size);
+void check_numbers(std::string_view name, std::span<const double> point, int size);
 
 // A task with no bounds or speeds left out, and what it cost to find them.
 struct MeasuredTask {
@@ -55,8 +60,9 @@ struct MeasuredTask {
   double seconds = 0;
 };
 
-// Validates the task and its environment. Where bounds or speeds are left out, it tries short
-// episodes of random actions, which count as training steps.
+// Validates the task and its environment. Where the step limit, the goal's coordinates, tolerances,
+// bounds or speeds are left out, it tries episodes of random actions, which count as training
+// steps.
 MeasuredTask measure(Task task, std::uint64_t seed);
 
 }  // namespace hindsight::hac

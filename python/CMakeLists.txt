@@ -10,6 +10,7 @@ nanobind_add_module(hindsight_python NB_DOMAIN hindsight NB_SUPPRESS_WARNINGS
   bindings/module.cpp
   bindings/policies.cpp
   bindings/runs.cpp
+  bindings/worlds.cpp
 )
 hindsight_configure(hindsight_python)
 set_target_properties(hindsight_python PROPERTIES OUTPUT_NAME _core)

@@ -29,14 +29,15 @@ void Projection::achieved(std::span<const float> state, std::span<float> goal) c
   for (int i = 0; i < size(); ++i) goal[i] = coordinates[i].of(state);
 }
 
-bool Projection::reached(std::span<const float> state, std::span<const float> goal) const {
-  float distance = 0;  // squared
+float Projection::squared_distance(std::span<const float> state,
+                                   std::span<const float> goal) const {
+  float distance = 0;
   for (int i = 0; i < size(); ++i) {
     const Coordinate& coordinate = coordinates[i];
     const float gap = coordinate.difference(goal[i], coordinate.of(state)) / coordinate.tolerance;
     distance = region == Region::kBall ? distance + gap * gap : std::max(distance, gap * gap);
   }
-  return distance <= 1;
+  return distance;
 }
 
 void Projection::validate(std::string_view name, int state_size, bool needs_tolerance) const {

@@ -28,7 +28,7 @@ struct Coordinate {
   static constexpr int kNoSine = -1;
 
   int index = 0;
-  float tolerance = kDerive;  // a task's goal must give it
+  float tolerance = kDerive;  // of a task's goal: all of them, or none
   bool angle = false;         // in radians; differences wrap at ±π
   int sine_index = kNoSine;   // if set, an angle whose cosine is at `index`
   // Walls aside, the body moves alike at every value, as with a walker's x and y. Level 0 of a
@@ -63,7 +63,11 @@ struct Projection {
   }
 
   void achieved(std::span<const float> state, std::span<float> goal) const;
-  bool reached(std::span<const float> state, std::span<const float> goal) const;
+  // In units of the tolerance.
+  float squared_distance(std::span<const float> state, std::span<const float> goal) const;
+  bool reached(std::span<const float> state, std::span<const float> goal) const {
+    return squared_distance(state, goal) <= 1;
+  }
 
   // Throws an InputError that starts with `name`.
   void validate(std::string_view name, int state_size, bool needs_tolerance) const;

@@ -1,6 +1,10 @@
 target_sources(hindsight_hac PRIVATE
+  goal_region.cpp
   measure.cpp
   observation_format.cpp
   random_steps.cpp
+  referee.cpp
+  survey.cpp
+  trials.cpp
   walker.cpp
 )

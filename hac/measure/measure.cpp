@@ -4,6 +4,7 @@
 
 #include <hindsight/common/support/stopwatch.h>
 #include <hindsight/hac/measure/random_steps.h>
+#include <hindsight/hac/measure/survey.h>
 #include <hindsight/hac/measure/walker.h>
 #include <hindsight/hac/task.h>
 
@@ -71,6 +72,11 @@ void measure_state_bounds(Task& task, const RandomSteps& seen) {
   }
 }
 
+bool has_limit_and_goal_test(const Task& task) {
+  const auto has_tolerance = [](const Coordinate& each) { return !std::isnan(each.tolerance); };
+  return task.step_limit != 0 && std::ranges::any_of(task.goal.coordinates, has_tolerance);
+}
+
 bool has_bounds_and_speeds(const Task& task) {
   return std::ranges::all_of(task.state_bounds, &Interval::known) &&
          std::ranges::all_of(task.goal.coordinates, &Interval::known, &Coordinate::bounds) &&
@@ -90,12 +96,13 @@ void check_start(const Task& task, std::uint64_t seed) {
 
 MeasuredTask measure(Task task, std::uint64_t seed) {
   const Stopwatch clock;
+  const std::int64_t surveyed = has_limit_and_goal_test(task) ? 0 : survey_in_place(task);
   task.validate();
   task.state_bounds.resize(task.state_size);
   if (task.subgoal.size() == 0) task.subgoal = task.goal;
   if (has_bounds_and_speeds(task)) {
     check_start(task, seed);
-    return {std::move(task)};
+    return {std::move(task), surveyed, surveyed > 0 ? clock.seconds() : 0};
   }
   const RandomSteps seen = take_random_steps(task, seed);
   measure_coordinates(task, seen);
@@ -104,7 +111,7 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
     task.heading = find_heading(task.goal, seen.steps);
     mark_location(task);
   }
-  return {std::move(task), seen.taken, clock.seconds()};
+  return {std::move(task), surveyed + seen.taken, clock.seconds()};
 }
 
 }  // namespace hindsight::hac

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,5 +20,10 @@ struct ObservationFormat {
   // Stores only what is not empty.
   void serialize(const Archive& archive, int state_size, int goal_size);
 };
+
+// Zero where there is no origin.
+inline double origin_at(std::span<const double> origin, std::size_t index) {
+  return index < origin.size() ? origin[index] : 0;
+}
 
 }  // namespace hindsight::hac

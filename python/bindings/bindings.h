@@ -12,7 +12,8 @@ namespace hindsight::python {
 
 // A Python environment as a task. It must outlive every agent that has the task.
 struct Bridge {
-  nb::object reset;
+  nb::object adapter;
+  nb::object reset;  // its methods, looked up once
   nb::object step;
   Deferred failure;
   app::AnyTask task;
@@ -23,6 +24,7 @@ struct Bridge {
 app::Stream python_stream(const char* name);
 
 void bind_environments(nb::module_& module);
+void bind_worlds(nb::module_& module);
 void bind_policies(nb::module_& module);
 void bind_runs(nb::module_& module);
 void bind_comparisons(nb::module_& module);

@@ -12,6 +12,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <hindsight/hac/measure/walker.h>
 
@@ -21,9 +22,11 @@ namespace {
 using hac::Coordinate;
 using hac::Interval;
 using hac::Projection;
+using Origin = std::span<const double>;
 
 // The buffer protocol takes a tenth of the time of nanobind's arrays, which counts at every step.
-bool read_buffer(nb::handle value, Vector& point) {
+template <class Number>
+bool read_buffer(nb::handle value, std::vector<Number>& point) {
   Py_buffer view;
   if (PyObject_GetBuffer(value.ptr(), &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) != 0) {
     PyErr_Clear();
@@ -38,43 +41,70 @@ bool read_buffer(nb::handle value, Vector& point) {
   return known;
 }
 
+template <class Number>
+void read_numbers(nb::handle value, std::vector<Number>& point) {
+  if (read_buffer(value, point)) return;
+  read_buffer(nb::module_::import_("numpy").attr("ascontiguousarray")(value, "float64"), point);
+}
+
+template <class Number>
+nb::object to_array(std::span<const Number> point) {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the result is a writable copy
+  return nb::ndarray<nb::numpy, Number>(const_cast<Number*>(point.data()), {point.size()})
+      .cast(nb::rv_policy::copy);
+}
+
 float read_figure(nb::handle value) {
   return nb::cast<std::optional<float>>(value).value_or(hac::kDerive);
 }
 
-Interval read_interval(nb::handle value) {
+Interval read_interval(nb::handle value, double origin) {
   if (value.is_none()) return {};
-  const auto [low, high] = nb::cast<std::pair<float, float>>(value);
-  return {low, high};
+  const auto [low, high] = nb::cast<std::pair<double, double>>(value);
+  return {static_cast<float>(low - origin), static_cast<float>(high - origin)};
 }
 
-std::vector<Interval> read_intervals(nb::handle values) {
+std::vector<Interval> read_intervals(nb::handle values, Origin origin = {}) {
   std::vector<Interval> intervals;
-  for (const nb::handle value : values) intervals.push_back(read_interval(value));
+  for (const nb::handle value : values) {
+    intervals.push_back(read_interval(value, hac::origin_at(origin, intervals.size())));
+  }
   return intervals;
 }
 
 // By way of its shortest decimal, so that 0.05 does not come back as 0.05000000074505806.
-nb::object describe(float figure) {
+nb::object describe(float figure, double origin = 0) {
   if (std::isnan(figure)) return nb::none();
-  return nb::float_(nb::str(fmt::to_string(figure).c_str()));
+  return nb::float_(nb::str(fmt::to_string(figure).c_str())) + nb::float_(origin);
 }
 
-nb::object describe(const Interval& interval) {
-  return interval.known() ? nb::cast(std::pair(describe(interval.low), describe(interval.high)))
-                          : nb::none();
+nb::object describe(const Interval& interval, double origin) {
+  if (!interval.known()) return nb::none();
+  return nb::make_tuple(describe(interval.low, origin), describe(interval.high, origin));
 }
 
-nb::object describe(const Coordinate& coordinate) {
-  nb::dict fields;
-  fields["index"] = coordinate.index;
-  if (coordinate.sine_index != Coordinate::kNoSine) fields["sine"] = coordinate.sine_index;
-  fields["angle"] = coordinate.angle;
-  fields["location"] = coordinate.location;
-  fields["tolerance"] = describe(coordinate.tolerance);
-  fields["bounds"] = describe(coordinate.bounds);
-  fields["speed"] = describe(coordinate.speed);
-  return fields;
+nb::list describe(const std::vector<Interval>& intervals, Origin origin = {}) {
+  nb::list list;
+  for (const Interval& each : intervals) {
+    list.append(describe(each, hac::origin_at(origin, list.size())));
+  }
+  return list;
+}
+
+nb::list describe(const Projection& projection, Origin origin) {
+  nb::list list;
+  for (const Coordinate& coordinate : projection.coordinates) {
+    nb::dict fields;
+    fields["index"] = coordinate.index;
+    if (coordinate.sine_index != Coordinate::kNoSine) fields["sine"] = coordinate.sine_index;
+    fields["angle"] = coordinate.angle;
+    fields["location"] = coordinate.location;
+    fields["tolerance"] = describe(coordinate.tolerance);
+    fields["bounds"] = describe(coordinate.bounds, hac::origin_at(origin, coordinate.index));
+    fields["speed"] = describe(coordinate.speed);
+    list.append(fields);
+  }
+  return list;
 }
 
 nb::object describe(const hac::Heading& heading) {
@@ -86,19 +116,10 @@ nb::object describe(const hac::Heading& heading) {
   return fields;
 }
 
-template <class Item>
-nb::list describe(const std::vector<Item>& items) {
-  nb::list list;
-  for (const Item& item : items) list.append(describe(item));
-  return list;
-}
-
 }  // namespace
 
-void read(nb::handle value, Vector& point) {
-  if (read_buffer(value, point)) return;
-  read_buffer(nb::module_::import_("numpy").attr("ascontiguousarray")(value, "float32"), point);
-}
+void read(nb::handle value, Vector& point) { read_numbers(value, point); }
+void read(nb::handle value, hac::Numbers& point) { read_numbers(value, point); }
 
 void read(nb::handle value, int& point) {
   const nb::object index = nb::steal(PyNumber_Index(value.ptr()));
@@ -106,37 +127,41 @@ void read(nb::handle value, int& point) {
   if (!nb::try_cast(index, point)) throw nb::value_error("a state, goal or action is too large");
 }
 
-nb::object to_python(std::span<const float> point) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the result is a writable copy
-  return nb::ndarray<nb::numpy, float>(const_cast<float*>(point.data()), {point.size()})
-      .cast(nb::rv_policy::copy);
-}
+nb::object to_python(std::span<const float> point) { return to_array(point); }
+nb::object to_python(std::span<const double> point) { return to_array(point); }
 
-Projection read_projection(nb::handle coordinates, nb::handle region) {
+Projection read_projection(nb::handle coordinates, nb::handle region, Origin origin) {
   Projection projection;
   if (nb::cast<std::string>(region) == "ball") projection.region = Projection::Region::kBall;
   for (const nb::handle each : coordinates) {
+    const int index = nb::cast<int>(each.attr("index"));
     projection.coordinates.push_back(
-        {.index = nb::cast<int>(each.attr("index")),
+        {.index = index,
          .tolerance = read_figure(each.attr("tolerance")),
          .angle = nb::cast<bool>(each.attr("angle")),
          .sine_index =
              nb::cast<std::optional<int>>(each.attr("sine")).value_or(Coordinate::kNoSine),
          .location = nb::cast<bool>(each.attr("location")),
-         .bounds = read_interval(each.attr("bounds")),
+         .bounds = read_interval(each.attr("bounds"), hac::origin_at(origin, index)),
          .speed = read_figure(each.attr("speed"))});
   }
   return projection;
 }
 
 hac::Task read_task(nb::handle description) {
+  const auto origin = nb::cast<hac::Numbers>(description.attr("origin"));
+  const nb::object region = description.attr("region");
   hac::Task task;
   task.step_limit = nb::cast<int>(description.attr("step_limit"));
+  task.costly = nb::cast<bool>(description.attr("costly"));
   task.state_size = nb::cast<int>(description.attr("state_size"));
   task.action_bounds = read_intervals(description.attr("action_bounds"));
-  task.state_bounds = read_intervals(description.attr("state_bounds"));
-  task.goal = read_projection(description.attr("projection"), description.attr("region"));
-  task.subgoal = read_projection(description.attr("subgoal"), description.attr("region"));
+  task.state_bounds = read_intervals(description.attr("state_bounds"), origin);
+  task.goal = read_projection(description.attr("projection"), region, origin);
+  task.subgoal = read_projection(description.attr("subgoal"), region, origin);
+  task.set_origin(origin);
+  task.format.keys = nb::cast<std::string>(description.attr("layout").attr("to_text")());
+  task.may_be_walker = nb::cast<bool>(description.attr("may_be_walker"));
   if (const nb::object heading = description.attr("heading"); !heading.is_none()) {
     const auto index = [&](const char* name) { return nb::cast<int>(heading.attr(name)); };
     task.heading = {index("position"), index("orientation"), index("velocity")};
@@ -145,15 +170,35 @@ hac::Task read_task(nb::handle description) {
   return task;
 }
 
+hac::Assumptions read_assumptions(nb::handle description) {
+  const auto holds = [&](const char* name) { return nb::cast<bool>(description.attr(name)); };
+  return {.observation_size = nb::cast<int>(description.attr("observation_size")),
+          .flagged = !description.attr("success_key").is_none(),
+          .strict = holds("strict"),
+          .holds_achieved_goal = holds("holds_achieved_goal"),
+          .ends_by_step_limit = holds("ends_by_step_limit")};
+}
+
 nb::dict describe(const hac::Task& task) {
+  const Origin origin = task.format.state_origin;
   nb::dict fields;
+  fields["step_limit"] = task.step_limit;
   fields["state_size"] = task.state_size;
   fields["action_bounds"] = describe(task.action_bounds);
-  fields["state_bounds"] = describe(task.state_bounds);
-  fields["projection"] = describe(task.goal.coordinates);
-  fields["subgoal"] = describe(task.subgoal.coordinates);
-  fields["heading"] = describe(task.heading);
+  fields["state_bounds"] = describe(task.state_bounds, origin);
+  fields["projection"] = describe(task.goal, origin);
+  fields["subgoal"] = describe(task.subgoal, origin);
   fields["region"] = task.goal.region == Projection::Region::kBall ? "ball" : "box";
+  fields["heading"] = describe(task.heading);
+  fields["origin"] = task.format.state_origin;
+  return fields;
+}
+
+nb::dict describe(const hac::Assumptions& assumptions) {
+  nb::dict fields;
+  fields["strict"] = assumptions.strict;
+  fields["holds_achieved_goal"] = assumptions.holds_achieved_goal;
+  fields["ends_by_step_limit"] = assumptions.ends_by_step_limit;
   return fields;
 }
 

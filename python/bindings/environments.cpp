@@ -1,20 +1,28 @@
 #include <algorithm>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 
+#include <fmt/format.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
-#include <hindsight/app/plan/run_plan.h>
+#include <hindsight/hac/measure/fingerprint.h>
+#include <hindsight/hac/measure/random_steps.h>
+#include <hindsight/hac/measure/survey.h>
 
 #include "bindings.h"
 
 namespace hindsight::python {
 namespace {
+
+using namespace nb::literals;
 
 // A validation that is given up has played about this many failed episodes. With as many steps
 // between validations, they cost no more than training does in a slow environment.
@@ -23,172 +31,186 @@ constexpr int kFewestStepsBetweenValidations = 1000;
 // Of many validations with fewer, one passes by luck while the policy is well short of the target.
 constexpr int kValidationEpisodes = 300;
 
-void check(const hac::Task& task, const Vector& state) {
-  hac::check_point("environment's state", state, task.state_size);
-}
+// 31 bits, which every environment takes.
+std::uint64_t short_seed(std::uint64_t seed) { return seed >> 33; }
 
-void check(const hierq::Task& task, int state) {
-  hierq::StateSpace{task.states}.check("the environment's observation", state);
-}
-
-void check_goal(const hac::Task& task, const Vector& goal) {
-  hac::check_point("goal", goal, task.goal.size());
-}
-
-void check_goal(const hierq::Task& task, int goal) {
-  hierq::StateSpace{task.states}.check("the goal", goal);
-}
-
-// A view of a bridge's one environment.
-template <class Task, class Point>
-class PythonEnvironment final : public Environment<Point> {
+// A bridge's ContinuousAdapter. Needs the GIL.
+class ContinuousEnvironment final : public hac::GoalEnvironment {
  public:
-  explicit PythonEnvironment(Bridge& bridge) : bridge_(&bridge) {}
+  explicit ContinuousEnvironment(Bridge& bridge) : bridge_(&bridge) {}
+
+  void reset(std::uint64_t seed, hac::Observation& observation) override {
+    take(bridge_->reset(short_seed(seed)), observation);
+  }
+
+  void step(const Vector& action, hac::Observation& observation) override {
+    take(bridge_->step(to_python(action)), observation);
+  }
+
+  std::vector<hac::GoalOracle> oracles() override {
+    using Named = std::vector<std::pair<std::string, nb::object>>;
+    std::vector<hac::GoalOracle> oracles;
+    for (const auto& named : nb::cast<Named>(bridge_->adapter.attr("oracles")())) {
+      oracles.push_back(
+          {named.first, [function = named.second](const auto& achieved, const auto& goal) {
+             return nb::cast<double>(function(to_python(achieved), to_python(goal)));
+           }});
+    }
+    return oracles;
+  }
+
+  bool step_with_goal(const hac::Numbers& goal, const Vector& action,
+                      hac::Observation& observation) override {
+    const nb::object report =
+        bridge_->adapter.attr("step_with_goal")(to_python(goal), to_python(action));
+    if (!report.is_none()) take(report, observation);
+    return !report.is_none();
+  }
+
+  std::string flag_name() const override {
+    return fmt::format("info[\"{}\"]", nb::str(bridge_->adapter.attr("success_key")).c_str());
+  }
+
+ private:
+  static void take(const nb::object& report, hac::Observation& observation) {
+    const auto parts = nb::borrow<nb::tuple>(report);
+    read(parts[0], observation.state);
+    read(parts[1], observation.achieved);
+    read(parts[2], observation.goal);
+    observation.success = nb::cast<std::optional<bool>>(parts[3]);
+    observation.terminated = nb::cast<bool>(parts[4]);
+    observation.truncated = nb::cast<bool>(parts[5]);
+  }
+
+  Bridge* bridge_;
+};
+
+// A bridge's DiscreteAdapter. Needs the GIL.
+class DiscreteEnvironment final : public Environment<int> {
+ public:
+  DiscreteEnvironment(Bridge& bridge, int states) : bridge_(&bridge), space_{states} {}
+
+  void reset(const EpisodeKey& episode, int& state, int& goal) override {
+    const nb::object result = bridge_->reset(short_seed(episode.seed));
+    state = checked("the environment's observation", result[0]);
+    goal = checked("the goal", result[1]);
+  }
+
+  Ending step(const int& action, int& state) override {
+    const nb::object result = bridge_->step(action);
+    state = checked("the environment's observation", result[0]);
+    return nb::cast<Ending>(result[1]);
+  }
+
+ private:
+  int checked(const char* name, nb::handle value) const {
+    int state = 0;
+    read(value, state);
+    space_.check(name, state);
+    return state;
+  }
+
+  Bridge* bridge_;
+  hierq::StateSpace space_;
+};
+
+// Takes the GIL for an environment, and keeps its exceptions until the agent can bear them.
+template <class Point>
+class GuardedEnvironment final : public Environment<Point> {
+ public:
+  GuardedEnvironment(std::unique_ptr<Environment<Point>> inner, Deferred& failure)
+      : inner_(std::move(inner)), failure_(&failure) {}
 
   void reset(const EpisodeKey& episode, Point& state, Point& goal) override {
     // Between episodes, an exception leaves the agent whole.
-    bridge_->failure.rethrow();
+    failure_->rethrow();
     const nb::gil_scoped_acquire gil;
-    // 31 bits, which every environment takes.
-    const nb::object result = bridge_->reset(episode.seed >> 33);
-    read(result[0], state);
-    read(result[1], goal);
-    check(task(), state);
-    check_goal(task(), goal);
+    inner_->reset(episode, state, goal);
   }
 
   // A step that raises ends its episode, and nothing is learned from it.
   Ending step(const Point& action, Point& state) override {
     Ending ending = Ending::kUnstable;
     const nb::gil_scoped_acquire gil;
-    bridge_->failure.attempt([&] {
-      const nb::object result = bridge_->step(to_python(action));
-      read(result[0], scratch_);
-      check(task(), scratch_);
-      state = scratch_;
-      ending = nb::cast<Ending>(result[1]);
-    });
+    failure_->attempt([&] { ending = inner_->step(action, state); });
     return ending;
   }
 
  private:
-  const Task& task() const { return std::get<Task>(bridge_->task); }
-
-  Bridge* bridge_;
-  Point scratch_{};
+  std::unique_ptr<Environment<Point>> inner_;
+  Deferred* failure_;
 };
 
-template <class Point, class Task>
-std::unique_ptr<Bridge> make_bridge(nb::handle adapter, nb::handle description, Task task) {
+std::unique_ptr<Bridge> bridge_to(nb::handle adapter) {
   auto bridge = std::make_unique<Bridge>();
+  bridge->adapter = nb::borrow(adapter);
   bridge->reset = adapter.attr("reset");
   bridge->step = adapter.attr("step");
+  return bridge;
+}
+
+template <class Point>
+void set_terms(TaskOf<Point>& task, nb::handle description, Deferred& failure) {
   task.name = nb::cast<std::string>(description.attr("name"));
   task.repeatable = false;
-  task.costly = true;
+  task.costly = nb::cast<bool>(description.attr("costly"));
   task.validation_episodes = kValidationEpisodes;
   task.validation_interval =
       std::max<std::int64_t>({task.validation_interval, kFewestStepsBetweenValidations,
                               kEpisodesBetweenValidations * task.step_limit});
-  task.make_environment = [owner = bridge.get()] {
-    return std::make_unique<PythonEnvironment<Task, Point>>(*owner);
+  task.make_environment = [make = task.make_environment, &failure] {
+    return std::make_unique<GuardedEnvironment<Point>>(make(), failure);
   };
+}
+
+std::unique_ptr<Bridge> continuous_bridge(nb::handle adapter, nb::handle description) {
+  auto bridge = bridge_to(adapter);
+  hac::Task task = read_task(description);
+  hac::attach(task, std::make_shared<ContinuousEnvironment>(*bridge),
+              read_assumptions(description));
+  set_terms(task, description, bridge->failure);
   bridge->task = std::move(task);
   return bridge;
 }
 
-// A task of the catalogue, for Python to step.
-class World {
- public:
-  World(const std::string& name, const app::TextOptions& options)
-      : task_(app::RunPlan(app::RunRequest(name, options)).task().task) {
-    std::visit([this](const auto& task) { environment_ = task.make_environment(); }, task_);
+std::unique_ptr<Bridge> discrete_bridge(nb::handle adapter, nb::handle description) {
+  const auto field = [&](const char* name) { return nb::cast<int>(description.attr(name)); };
+  auto bridge = bridge_to(adapter);
+  hierq::Task task =
+      hierq::discrete_task(field("states"), field("actions"), field("step_limit"),
+                           [owner = bridge.get(), states = field("states")] {
+                             return std::make_unique<DiscreteEnvironment>(*owner, states);
+                           });
+  set_terms(task, description, bridge->failure);
+  bridge->task = std::move(task);
+  return bridge;
+}
+
+hac::Fingerprint fingerprint(Bridge& bridge) {
+  hac::Fingerprint found;
+  if (const auto* table = std::get_if<hierq::Task>(&bridge.task)) {
+    found =
+        hac::take_fingerprint(*table, [&](Random& random) { return random.below(table->actions); });
+  } else {
+    const auto& task = std::get<hac::Task>(bridge.task);
+    found = hac::take_fingerprint(task, [&](Random& random) {
+      return Vector(hac::RandomActions(task.action_bounds, random).next());
+    });
   }
+  bridge.failure.rethrow();
+  return found;
+}
 
-  nb::dict facts() const {
-    nb::dict fields;
-    if (const auto* table = std::get_if<hierq::Task>(&task_)) {
-      fields["states"] = table->states;
-      fields["actions"] = table->actions;
-    } else {
-      fields = describe(std::get<hac::Task>(task_));
-    }
-    fields["step_limit"] = std::visit([](const TaskTerms& task) { return task.step_limit; }, task_);
-    return fields;
-  }
-
-  nb::tuple reset(std::uint64_t seed) {
-    return std::visit(
-        [&]<class Point>(const Owned<Point>& environment) -> nb::tuple {
-          Point goal{};
-          environment->reset({seed, 0, /*training=*/false}, std::get<Point>(states_), goal);
-          return nb::make_tuple(to_python(std::get<Point>(states_)), to_python(goal));
-        },
-        environment_);
-  }
-
-  nb::tuple step(nb::handle value) {
-    return std::visit(
-        [&]<class Point>(const Owned<Point>& environment) -> nb::tuple {
-          Point action{};
-          read(value, action);
-          check_action(action);
-          const Ending ending = environment->step(action, std::get<Point>(states_));
-          return nb::make_tuple(to_python(std::get<Point>(states_)), ending);
-        },
-        environment_);
-  }
-
- private:
-  template <class Point>
-  using Owned = std::unique_ptr<Environment<Point>>;
-
-  void check_action(int action) const {
-    check_range("action", action, Range::closed(0, std::get<hierq::Task>(task_).actions - 1));
-  }
-
-  void check_action(const Vector& action) const {
-    const auto size = static_cast<int>(std::get<hac::Task>(task_).action_bounds.size());
-    hac::check_point("action", action, size);
-  }
-
-  app::AnyTask task_;
-  std::variant<Owned<int>, Owned<Vector>> environment_;
-  std::pair<int, Vector> states_;  // the one of the task's kind is used
-};
-
-// A projection that checks what Python gives it.
-class CheckedProjection {
- public:
-  CheckedProjection(nb::handle coordinates, nb::handle region, int state_size)
-      : projection_(read_projection(coordinates, region)), state_size_(state_size) {
-    projection_.validate("projection", state_size, /*needs_tolerance=*/true);
-  }
-
-  nb::object achieved(nb::handle state) {
-    take("state", state, state_, state_size_);
-    goal_.resize(projection_.size());
-    projection_.achieved(state_, goal_);
-    return to_python(goal_);
-  }
-
-  bool reached(nb::handle state, nb::handle goal) {
-    take("state", state, state_, state_size_);
-    take("goal", goal, goal_, projection_.size());
-    return projection_.reached(state_, goal_);
-  }
-
- private:
-  static void take(const char* name, nb::handle value, Vector& point, int size) {
-    read(value, point);
-    hac::check_point(name, point, size);
-  }
-
-  hac::Projection projection_;
-  int state_size_;
-  Vector state_;
-  Vector goal_;
-};
+nb::tuple survey(nb::handle adapter, nb::handle draft, const hac::Numbers& tolerances,
+                 nb::handle region) {
+  hac::GoalHints hints{tolerances};
+  if (!region.is_none()) hints.region = read_projection(nb::tuple(), region).region;
+  const auto bridge = bridge_to(adapter);
+  const hac::Survey found =
+      hac::survey(std::make_shared<ContinuousEnvironment>(*bridge), read_task(draft), hints);
+  return nb::make_tuple(describe(found.task), describe(found.assumptions), found.steps,
+                        found.notes);
+}
 
 }  // namespace
 
@@ -201,27 +223,18 @@ void bind_environments(nb::module_& module) {
       .value("UNSTABLE", Ending::kUnstable);
 
   nb::class_<Bridge>(module, "Bridge")
-      .def_static("continuous",
-                  [](nb::handle adapter, nb::handle task) {
-                    return make_bridge<Vector>(adapter, task, read_task(task));
-                  })
-      .def_static("discrete", [](nb::handle adapter, nb::handle task) {
-        const auto field = [task](const char* name) { return nb::cast<int>(task.attr(name)); };
-        return make_bridge<int>(
-            adapter, task,
-            hierq::discrete_task(field("states"), field("actions"), field("step_limit"), {}));
+      .def_static("continuous", &continuous_bridge)
+      .def_static("discrete", &discrete_bridge)
+      .def("fingerprint",
+           [](Bridge& bridge) {
+             const hac::Fingerprint found = fingerprint(bridge);
+             return std::pair(found.numbers, found.steps);
+           })
+      .def("matches", [](Bridge& bridge, const hac::Numbers& stored) {
+        return fingerprint(bridge).matches({stored});
       });
 
-  nb::class_<World>(module, "World")
-      .def(nb::init<const std::string&, const app::TextOptions&>())
-      .def("facts", &World::facts)
-      .def("reset", &World::reset)
-      .def("step", &World::step);
-
-  nb::class_<CheckedProjection>(module, "Projection")
-      .def(nb::init<nb::handle, nb::handle, int>())
-      .def("achieved", &CheckedProjection::achieved)
-      .def("reached", &CheckedProjection::reached);
+  module.def("survey", &survey, "adapter"_a, "draft"_a, "tolerances"_a, "region"_a.none());
 }
 
 }  // namespace hindsight::python

@@ -103,6 +103,7 @@ NB_MODULE(_core, module) {
   find_mujoco();
   bind_errors(module);
   bind_environments(module);
+  bind_worlds(module);
   bind_policies(module);
   bind_runs(module);
   bind_comparisons(module);

@@ -1,5 +1,6 @@
 """A Gymnasium environment in the form that the core steps."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -7,97 +8,201 @@ from numpy.typing import NDArray
 
 from hindsight import _core, spaces
 from hindsight._core import Ending, InputError
-from hindsight.derive import GoalSampler
-from hindsight.spaces import Env
+from hindsight.layout import entry
+from hindsight.spaces import Array, Env
 from hindsight.tasks import ContinuousTask, DiscreteTask, Task
+
+# Draws an episode's goal.
+GoalSampler = Callable[[np.random.Generator], Any]
+# The state, achieved goal, goal, success flag, and whether the episode is terminated or truncated.
+Report = tuple[Any, Any, Any, bool | None, bool, bool]
+Oracle = Callable[[Array, Array], float]
+
+_NOTHING = np.empty(0)
 
 
 class _Adapter:
-    def __init__(self, env: Env, task: Task, sampler: GoalSampler | None) -> None:
+    def __init__(self, env: Env, task: Task, goal: object, sets_goal: bool = False) -> None:
+        """`goal` is the caller's argument, which counts here only if it is a function."""
         self._env = env
         self._goal_env = spaces.is_goal_env(env)
-        self._sampler = sampler
+        self._sampler = goal if callable(goal) else None
         self._goal: Any = task.goal
-        if not self._goal_env and task.goal is None and sampler is None:
+        if not (self._goal_env or sets_goal or self._sampler) and task.goal is None:
             raise InputError("this agent's goals were drawn by a function; give it again as goal=")
 
-    def reset(self, seed: int) -> tuple[Any, Any]:
-        """The first state, and the goal."""
-        observation, _ = self._env.reset(seed=seed)
-        if self._goal_env:
-            self._goal = np.copy(observation["desired_goal"])
-        elif self._sampler:
+    def _reset(self, seed: int) -> tuple[Any, Any]:
+        result = self._env.reset(seed=seed)
+        if not isinstance(result, tuple) or len(result) != 2:
+            raise InputError("reset() must return (observation, info), as Gymnasium's does")
+        if self._sampler:
             # Apart from the environment's stream, or the goal would repeat its start.
-            self._goal = np.asarray(self._sampler(np.random.default_rng([seed, 1])))
-        return self._state(observation), self._goal
+            self._goal = np.array(self._sampler(np.random.default_rng([seed, 1])))
+        return result
 
-    def _state(self, observation: Any) -> Any:
-        return observation["observation"] if self._goal_env else observation
-
-
-def _ending(success: bool, terminated: bool, truncated: bool) -> Ending:
-    if success:
-        return Ending.SUCCESS
-    if terminated:
-        return Ending.TERMINATED
-    return Ending.TIME_LIMIT if truncated else Ending.NONE
+    def _step(self, action: Any) -> tuple[Any, Any, Any, Any, Any]:
+        result = self._env.step(action)
+        if len(result) != 5:
+            raise InputError(
+                f"step() returns {len(result)} values; Gymnasium's returns observation, reward, "
+                "terminated, truncated and info"
+            )
+        return result
 
 
 class ContinuousAdapter(_Adapter):
-    def __init__(self, env: Env, task: ContinuousTask, sampler: GoalSampler | None) -> None:
-        super().__init__(env, task, sampler)
-        actions = spaces.box(env.action_space, "action")
-        observations = spaces.box(spaces.part(env, "observation"), "observation")
-        _check_size("observation", observations.low.size, task.observation_size)
+    """It only converts. The core copies each report at once, checks it, and judges success."""
+
+    def __init__(self, env: Env, task: ContinuousTask, goal: object) -> None:
+        super().__init__(env, task, goal, bool(task.layout.goal_key or task.layout.goal_at))
+        actions = spaces.actions(env)
+        size = len(spaces.state_bounds(env, task.layout))
+        _check_size("observation", size, task.observation_size)
         _check_size("action", actions.low.size, len(task.action_bounds))
         self._action_type, self._action_shape = actions.dtype, actions.shape
-        self._appended = task.state_size > task.observation_size
-        self._key, self._strict = task.success_key, task.strict
-        self._reached = _core.Projection(task.projection, task.region, task.state_size).reached
+        self._task, self._layout = task, task.layout
+        self._info: Any = {}
+        self.success_key = task.success_key
+        if task.goal is not None:
+            self._goal = np.array(task.goal, float)
 
-    def step(self, action: NDArray[np.float32]) -> tuple[Any, Ending]:
-        observation, _, terminated, truncated, info = self._env.step(
+    def reset(self, seed: int) -> Report:
+        observation, info = self._reset(seed)
+        if (key := self._layout.goal_key) and key not in info:
+            raise InputError(f"goal_key is {key!r}, but reset's info has only {sorted(info)}")
+        return *self._read(observation, info), None, False, False
+
+    def step(self, action: NDArray[np.float32]) -> Report:
+        observation, _, terminated, truncated, info = self._step(
             action.astype(self._action_type, copy=False).reshape(self._action_shape)
         )
-        state = self._state(observation)
-        if self._key is None:
-            success = self._reached(state, self._goal)
-        else:
-            success = bool(info.get(self._key))
-            if success and self._strict and not terminated:
-                success = self._reached(state, self._goal)
-        return state, _ending(success, terminated, truncated)
+        self._info = info
+        return *self._read(observation, info), self._flag(info), bool(terminated), bool(truncated)
 
-    def _state(self, observation: Any) -> Any:
-        if self._appended:
-            return np.concatenate((observation["observation"], observation["achieved_goal"]), None)
-        return super()._state(observation)
+    def _flag(self, info: Any) -> bool | None:
+        return bool(info[self.success_key]) if self.success_key in info else None
+
+    def _read(self, observation: Any, info: Any) -> tuple[Any, Any, Any]:
+        layout = self._layout
+        if self._goal_env:
+            self._goal = entry(observation, "desired_goal")
+            return layout.state(observation), entry(observation, "achieved_goal"), self._goal
+        if layout.goal_at:
+            self._goal = layout.goal(observation)
+        elif layout.goal_key and layout.goal_key in info:
+            self._goal = self._projected(np.array(info[layout.goal_key], float).ravel())
+        return observation, _NOTHING, self._goal
+
+    def _projected(self, goal: Array) -> Array:
+        """A goal may be a whole observation, as in OGBench."""
+        projection = self._task.projection
+        if goal.size == len(projection) or goal.size != self._task.observation_size:
+            return goal
+        try:
+            return np.array([each.of(goal) for each in projection])
+        except IndexError:
+            raise InputError(f"projection has an index past {goal.size - 1}") from None
+
+
+class SurveyAdapter(ContinuousAdapter):
+    """Also gives what the core needs to derive a goal test."""
+
+    def __init__(self, env: Env, draft: ContinuousTask, goal: object, flags: list[str]) -> None:
+        """The first of `flags` that `info` has becomes the `success_key`."""
+        super().__init__(env, draft, goal)
+        self._flags = flags
+        self.info_keys: set[str] = set()
+
+    def oracles(self) -> list[tuple[str, Oracle]]:
+        names = ("compute_reward", "compute_terminated") if self._goal_env else ()
+        return [(name, oracle) for name in names if (oracle := next(self._forms(name), None))]
+
+    def step_with_goal(self, goal: Array, action: NDArray[np.float32]) -> Report | None:
+        """Gymnasium-Robotics' environments, and many others, keep the goal in an attribute."""
+        holder, present = self._env.unwrapped, np.ravel(self._goal).astype(np.float32)
+        originals = {
+            name: value
+            for name, value in vars(holder).items()
+            if isinstance(value, np.ndarray)
+            and value.dtype.kind == "f"
+            and np.array_equal(value.ravel().astype(np.float32), present)
+        }
+        if not originals:
+            return None
+        try:
+            for name, value in originals.items():
+                setattr(holder, name, goal.astype(value.dtype).reshape(value.shape))
+            return self.step(action)
+        finally:
+            for name, value in originals.items():
+                setattr(holder, name, value)
+
+    def _flag(self, info: Any) -> bool | None:
+        self.info_keys.update(info)
+        if self.success_key is None:
+            self.success_key = next((flag for flag in self._flags if flag in info), None)
+        return super()._flag(info)
+
+    def _forms(self, name: str) -> Iterator[Oracle]:
+        """The ways of calling a function of (achieved, desired, info) that it accepts."""
+        shape, info = np.shape(self._goal), self._info
+
+        def value(achieved: Array, goal: Array, info: Any) -> float:
+            return float(np.ravel(self._env.get_wrapper_attr(name)(achieved, goal, info))[0])
+
+        def single(achieved: Array, goal: Array) -> float:
+            return value(achieved.reshape(shape), goal.reshape(shape), info)
+
+        def batched(achieved: Array, goal: Array) -> float:
+            return value(achieved.reshape(1, *shape), goal.reshape(1, *shape), np.array([info]))
+
+        goal = np.array(self._goal, float)
+        for form in (single, batched):
+            try:
+                form(goal.copy(), goal.copy())
+            except Exception:  # it wants the other form, is only declared, or is missing
+                continue
+            yield form
 
 
 class DiscreteAdapter(_Adapter):
-    def __init__(self, env: Env, task: DiscreteTask, sampler: GoalSampler | None) -> None:
-        super().__init__(env, task, sampler)
-        states = spaces.count(spaces.part(env, "observation"), "observation")
-        _check_size("observation", states, task.states)
+    def __init__(self, env: Env, task: DiscreteTask, goal: object) -> None:
+        super().__init__(env, task, goal)
+        _check_size("observation", spaces.states(env), task.states)
         _check_size("action", spaces.count(env.action_space, "action"), task.actions)
 
     def reset(self, seed: int) -> tuple[int, int]:
-        state, goal = super().reset(seed)
-        self._goal = int(goal)
-        return int(state), self._goal
+        observation, _ = self._reset(seed)
+        self._goal = int(entry(observation, "desired_goal") if self._goal_env else self._goal)
+        return self._state(observation), self._goal
 
     def step(self, action: int) -> tuple[int, Ending]:
-        observation, _, terminated, truncated, _ = self._env.step(action)
-        state = int(self._state(observation))
-        return state, _ending(state == self._goal, terminated, truncated)
+        observation, _, terminated, truncated, _ = self._step(action)
+        state = self._state(observation)
+        if state == self._goal:
+            return state, Ending.SUCCESS
+        if terminated or truncated:
+            return state, Ending.TERMINATED if terminated else Ending.TIME_LIMIT
+        if self._goal_env and (goal := entry(observation, "desired_goal")) != self._goal:
+            raise InputError(
+                f"the goal moved from {self._goal} to {goal} before a success; it must stay the "
+                "same from a reset until it is reached"
+            )
+        return state, Ending.NONE
+
+    def _state(self, observation: Any) -> int:
+        if not self._goal_env:
+            return int(observation)
+        state = int(entry(observation, "observation"))
+        if entry(observation, "achieved_goal") != state:
+            raise InputError("HierQ's goals are states, so achieved_goal must be the observation")
+        return state
 
 
 def bridge(env: Env, task: Task, goal: object) -> _core.Bridge:
-    """`goal` is the caller's argument, which counts here only if it is a function."""
-    sampler = goal if callable(goal) else None
     if isinstance(task, DiscreteTask):
-        return _core.Bridge.discrete(DiscreteAdapter(env, task, sampler), task)
-    return _core.Bridge.continuous(ContinuousAdapter(env, task, sampler), task)
+        return _core.Bridge.discrete(DiscreteAdapter(env, task, goal), task)
+    return _core.Bridge.continuous(ContinuousAdapter(env, task, goal), task)
 
 
 def _check_size(name: str, size: int, expected: int) -> None:

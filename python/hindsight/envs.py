@@ -1,20 +1,36 @@
 """The built-in tasks as Gymnasium goal environments."""
 
+import math
 import os
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
+from gymnasium import spaces, wrappers
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import ArrayLike, NDArray
 
 from hindsight import _core
 from hindsight._core import Ending
 from hindsight.options import as_text
-from hindsight.spaces import GOAL_KEYS
-from hindsight.tasks import Coordinate, goal_test
+from hindsight.spaces import GOAL_KEYS, Env, layers
+from hindsight.tasks import Coordinate
 
 Observation = dict[str, Any]
+
+_UNBOUNDED = float(np.finfo(np.float32).max)
+# They change neither observations nor actions.
+_PLAIN_WRAPPERS = (
+    wrappers.OrderEnforcing,
+    wrappers.PassiveEnvChecker,
+    wrappers.RecordEpisodeStatistics,
+    wrappers.TimeLimit,
+)
+_PIXELS = 256
+_TOLERANCES_SHOWN = 20
+_FLOOR, _WALL, _HOLE = (255, 255, 255), (70, 70, 70), (150, 190, 230)
+_GOAL, _BODY = (40, 160, 80), (220, 80, 40)
 
 
 class TaskEnv(gymnasium.Env[Observation, Any]):
@@ -22,18 +38,28 @@ class TaskEnv(gymnasium.Env[Observation, Any]):
 
     Args:
         task: Its name, as on the command line, or the TOML file of a MuJoCo task.
+        render_mode: "rgb_array" draws the map, the body and the goal from above.
         **options: The task's own, such as map and slip.
     """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 30}  # noqa: RUF012
 
     def __init__(
         self, task: str | os.PathLike[str], render_mode: str | None = None, **options: Any
     ) -> None:
-        if render_mode is not None:
-            raise _core.InputError("built-in tasks do not render; a run's report.html shows them")
-        self._world = _core.World(os.fspath(task), as_text(options))
-        facts = self._world.facts()
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise _core.InputError(f'render_mode is {render_mode!r}; expected "rgb_array" or None')
+        self.render_mode = render_mode
+        self._task, self._options = os.fspath(task), options
+        self._world = _core.World(self._task, as_text(options))
+        self._facts = facts = self._world.facts()
         self.max_episode_steps: int = facts["step_limit"]
-        self._steps = 0
+        self.costly: bool = facts["costly"]
+        self._spec: EnvSpec | None = None
+        # The episode's seed and actions decide its state, so a copy can play them again.
+        self._seed: int | None = None
+        self._actions: list[Any] = []
+        self._state: Any = None
         self._goal: Any = None
         self._projection = self._test = None
         parts: list[gymnasium.Space[Any]]
@@ -43,32 +69,60 @@ class TaskEnv(gymnasium.Env[Observation, Any]):
         else:
             coordinates = [Coordinate(**each) for each in facts["projection"]]
             self._projection = _core.Projection(coordinates, facts["region"], facts["state_size"])
-            self._test = goal_test(coordinates, facts["region"])
+            of_goals = [
+                Coordinate(i, angle=each.wraps, tolerance=each.tolerance)
+                for i, each in enumerate(coordinates)
+            ]
+            self._test = _core.Projection(of_goals, facts["region"], len(of_goals))
             low, high = np.array(facts["action_bounds"], np.float32).T
             self.action_space = spaces.Box(low, high)
             sizes = (facts["state_size"], len(coordinates), len(coordinates))
-            parts = [spaces.Box(-np.inf, np.inf, (size,)) for size in sizes]
+            parts = [spaces.Box(-_UNBOUNDED, _UNBOUNDED, (size,)) for size in sizes]
         self.observation_space = spaces.Dict(dict(zip(GOAL_KEYS, parts, strict=True)))
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """The limit depends on options such as the map, so the registry cannot state it."""
+        self._spec = spec and replace(spec, max_episode_steps=self.max_episode_steps)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        state, self._goal = self._world.reset(int(self.np_random.integers(2**63)))
-        self._steps = 0
-        return self._observe(state), {"is_success": False}
+        self._begin(int(self.np_random.integers(2**63)))
+        return self._observe(), {"is_success": False}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._goal is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
-        state, ending = self._world.step(action)
-        self._steps += 1
+        self._state, ending = self._world.step(action)
+        self._actions.append(np.array(action))
         success = ending is Ending.SUCCESS
         terminated = success or ending is Ending.TERMINATED
         truncated = not terminated and (
-            ending is not Ending.NONE or self._steps >= self.max_episode_steps
+            ending is not Ending.NONE or len(self._actions) >= self.max_episode_steps
         )
-        return self._observe(state), success - 1.0, terminated, truncated, {"is_success": success}
+        return self._observe(), success - 1.0, terminated, truncated, {"is_success": success}
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        if self._goal is None:
+            raise gymnasium.error.ResetNeeded("call reset() before render()")
+        if picture := self._world.picture(self._state, self._goal):
+            return _draw(picture, y_down=self._projection is None)
+        # Without a map: the way to the goal in its first two numbers, in tolerances.
+        coordinates = [Coordinate(**each) for each in self._facts["projection"]]
+        way = np.zeros(2)
+        for i, each in enumerate(coordinates[:2]):
+            gap = each.of(self._state) - self._goal[i]
+            way[i] = (math.remainder(gap, math.tau) if each.wraps else gap) / (each.tolerance or 1)
+        edge = _TOLERANCES_SHOWN
+        return _draw(((-edge, -edge, edge, edge), [], [], way.clip(-edge, edge), (0, 0)))
 
     def compute_reward(
         self, achieved_goal: ArrayLike, desired_goal: ArrayLike, info: object
@@ -89,11 +143,51 @@ class TaskEnv(gymnasium.Env[Observation, Any]):
     ) -> bool:
         return False
 
-    def _observe(self, state: Any) -> Observation:
-        if self._projection is None:
-            return {"observation": state, "achieved_goal": state, "desired_goal": self._goal}
-        achieved = self._projection.achieved(state)
-        return {"observation": state, "achieved_goal": achieved, "desired_goal": self._goal.copy()}
+    def __getstate__(self) -> dict[str, Any]:
+        native = ("_world", "_projection", "_test")
+        return {name: value for name, value in vars(self).items() if name not in native}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        TaskEnv.__init__(self, state["_task"], **state["_options"])
+        if state["_seed"] is not None:
+            self._begin(state["_seed"])
+            for action in state["_actions"]:
+                self._world.step(action)
+        vars(self).update(state)
+
+    def _begin(self, seed: int) -> None:
+        self._seed, self._actions = seed, []
+        self._state, self._goal = self._world.reset(seed)
+
+    def _observe(self) -> Observation:
+        parts = [self._state, self._state, self._goal]
+        if self._projection is not None:
+            parts = [self._state.copy(), self._projection.achieved(self._state), self._goal.copy()]
+        return dict(zip(GOAL_KEYS, parts, strict=True))
+
+
+def facts_of(env: Env) -> dict[str, Any] | None:
+    """What a built-in task states of itself, if `env` is one and no wrapper may have changed it."""
+    *outer, inner = layers(env)
+    if type(inner) is TaskEnv and all(type(each) in _PLAIN_WRAPPERS for each in outer):
+        return inner._facts
+    return None
+
+
+def _draw(picture: tuple[Any, ...], y_down: bool = False) -> NDArray[np.uint8]:
+    """Each area of the picture is (left, bottom, right, top)."""
+    bounds, walls, holes, body, goal = picture
+    left, bottom, right, top = bounds
+    side = max(right - left, top - bottom)
+    offsets = (np.arange(_PIXELS) + 0.5) * side / _PIXELS - side / 2
+    x, y = (left + right) / 2 + offsets, (bottom + top) / 2 + (offsets if y_down else -offsets)
+    image = np.full((_PIXELS, _PIXELS, 3), _FLOOR, np.uint8)
+    for areas, colour in ((walls, _WALL), (holes, _HOLE)):
+        for left, bottom, right, top in areas:
+            image[np.ix_((bottom <= y) & (y <= top), (left <= x) & (x <= right))] = colour
+    for place, colour, radius in ((goal, _GOAL, side / 35), (body, _BODY, side / 50)):
+        image[np.hypot(x - place[0], y[:, np.newaxis] - place[1]) <= radius] = colour
+    return image
 
 
 def register() -> None:

@@ -1,15 +1,17 @@
 """The two learners."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from hindsight import _core, adapters, derive, spaces, tasks
+from hindsight import _core, adapters, arguments, spaces, tasks
 from hindsight._core import InputError
+from hindsight.adapters import GoalSampler
 from hindsight.agents import KEPT_LIMITS, TASK_FILE, Agent, Folder
-from hindsight.derive import GoalSampler, Overrides
+from hindsight.arguments import Overrides
 from hindsight.options import as_text
 from hindsight.spaces import Env
 from hindsight.tasks import Coordinate, Heading, Region, Task
@@ -19,11 +21,14 @@ class HAC(Agent):
     """Hierarchical Actor-Critic, for continuous states and actions.
 
     A goal environment needs no other argument; each of these overrides what would be derived. A
-    plain Box environment needs `goal`, `projection` and `tolerance`.
+    plain Box environment needs `projection`, `tolerance`, and one of `goal`, `goal_key` and
+    `goal_at`.
 
     Args:
         env: A task's name, a Gymnasium environment or its id, or a function that makes one.
         goal: The values to reach, or a function that draws them from a NumPy generator.
+        goal_key: The entry of reset's `info` that holds the goal, or an observation at the goal.
+        goal_at: Where the flattened observation holds the goal.
         projection: Where the flattened observation holds each of the goal's numbers.
         tolerance: A radius around the goal, or a half-width for each of its numbers.
         region: "ball" or "box", where the form of `tolerance` suggests the wrong one.
@@ -33,6 +38,9 @@ class HAC(Agent):
         action_bounds: Likewise.
         step_limit: The most steps in an episode.
         success_key: The entry of `info` that tells success; None goes by the tolerance alone.
+        heading: Where a walker's state holds its place, orientation and velocity; None for none.
+        costly: Whether a step is dear, and so worth more updates. By default it is, except where
+            a built-in task's environment says otherwise.
         verbose: Show what was derived, and progress, on standard error.
         **options: Those of the command line, such as levels, seed, horizon, preset and map.
     """
@@ -42,6 +50,8 @@ class HAC(Agent):
         env: Folder | Env | Callable[[], Env],
         *,
         goal: ArrayLike | GoalSampler | None = None,
+        goal_key: str | None = None,
+        goal_at: Sequence[int] | None = None,
         projection: Sequence[int | Coordinate] | None = None,
         tolerance: float | Sequence[float] | None = None,
         region: Region | None = None,
@@ -51,12 +61,15 @@ class HAC(Agent):
         action_bounds: ArrayLike | None = None,
         step_limit: int | None = None,
         success_key: str | None = "auto",
-        heading: Heading | None = None,
+        heading: Heading | Literal["auto"] | None = "auto",
+        costly: bool | None = None,
         verbose: bool = True,
         **options: Any,
     ) -> None:
         given = Overrides(
             goal,
+            goal_key,
+            goal_at,
             projection,
             tolerance,
             region,
@@ -67,16 +80,22 @@ class HAC(Agent):
             step_limit,
             success_key,
             heading,
+            costly,
         )
         options = {"learner": "hac"} | options
         if (name := spaces.built_in(env)) is not None:
             # The task takes those that are options of its own, and refuses the others.
-            named = vars(given) | {"success_key": None if success_key == "auto" else success_key}
+            automatic = {
+                each: None for each in ("success_key", "heading") if vars(given)[each] == "auto"
+            }
+            named = vars(given) | automatic
             self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
-        task, note = derive.continuous_task(env, given)
-        self._start(_make(env, task, goal, options), task, verbose, note)
+        found, steps, notes = arguments.continuous_task(env, given)
+        run, task, more_steps = _make(env, found, goal, options)
+        note = "; ".join([f"checked in {steps + more_steps} steps", *notes])
+        self._start(run, task, verbose, note)
 
 
 class HierQ(Agent):
@@ -86,6 +105,8 @@ class HierQ(Agent):
         env: A task's name, a Gymnasium environment or its id, or a function that makes one.
         goal: The state to reach, or a function that draws one from a NumPy generator.
         step_limit: The most steps in an episode.
+        costly: Whether a step is dear. By default it is, except where a built-in task's
+            environment says otherwise.
         verbose: Show what was derived, and progress, on standard error.
         **options: Those of the command line, such as levels, seed, horizon, preset and map.
     """
@@ -96,17 +117,19 @@ class HierQ(Agent):
         *,
         goal: int | GoalSampler | None = None,
         step_limit: int | None = None,
+        costly: bool | None = None,
         verbose: bool = True,
         **options: Any,
     ) -> None:
         options = {"learner": "hierq"} | options
         if (name := spaces.built_in(env)) is not None:
-            named = {"goal": goal, "step_limit": step_limit}
+            named = {"goal": goal, "step_limit": step_limit, "costly": costly}
             self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
-        task = derive.discrete_task(env, goal, step_limit)
-        self._start(_make(env, task, goal, options), task, verbose)
+        found = arguments.discrete_task(env, goal, step_limit, costly)
+        run, task, _ = _make(env, found, goal, options)
+        self._start(run, task, verbose)
 
 
 def load_agent(
@@ -114,6 +137,7 @@ def load_agent(
     env: str | Env | Callable[[], Env] | None = None,
     *,
     goal: GoalSampler | None = None,
+    verify: bool = True,
     threads: int | None = None,
     max_memory: float | Literal["none"] | None = None,
     verbose: bool = True,
@@ -125,6 +149,7 @@ def load_agent(
         env: The outside environment that it trained on; a built-in task is in the folder. What
             was derived or overridden for the environment is in the folder too.
         goal: The function that drew its goals, if it had one.
+        verify: Refuse an environment that behaves unlike the one that it trained on.
         threads: Threads to use; the result does not depend on it.
         max_memory: Replaces the run's limit on HierQ's tables, in gigabytes.
         verbose: Show what was derived, and progress, on standard error.
@@ -139,10 +164,16 @@ def load_agent(
         try:
             task = tasks.from_json(file.read_text(encoding="utf-8-sig"))
             bridge = adapters.bridge(env, task, goal)
+            fingerprint = [float(each) for each in task.fingerprint]
         except InputError:
             raise
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{file} is damaged: {error}") from error
+        if verify and fingerprint and not bridge.matches(fingerprint):
+            raise InputError(
+                f"{folder} was trained on another environment: with the same seeds and actions, "
+                "this one gives other states or goals. Give verify=False to go on with it"
+            )
     elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
         raise InputError(f"{folder} holds a run on a built-in task; leave out env")
     run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
@@ -162,5 +193,10 @@ def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:
     return as_text(options)
 
 
-def _make(env: Env, task: Task, goal: object, options: dict[str, Any]) -> _core.Run:
-    return _core.Run(adapters.bridge(env, task, goal), _agent_options(options))
+def _make(
+    env: Env, task: Task, goal: object, options: dict[str, Any]
+) -> tuple[_core.Run, Task, int]:
+    """A run, its task with the environment's fingerprint, and the steps which that took."""
+    bridge = adapters.bridge(env, task, goal)
+    fingerprint, steps = bridge.fingerprint()
+    return _core.Run(bridge, _agent_options(options)), replace(task, fingerprint=fingerprint), steps

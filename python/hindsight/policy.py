@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from hindsight import _core
+from hindsight.layout import Layout, entry
 
 
 class Policy:
@@ -15,7 +16,9 @@ class Policy:
 
     def __init__(self, core: _core.ContinuousPolicy | _core.DiscretePolicy) -> None:
         self._core = core
-        self._state_size = core.state_size if isinstance(core, _core.ContinuousPolicy) else 1
+        self._state_size, self._layout = 1, Layout()
+        if isinstance(core, _core.ContinuousPolicy):
+            self._state_size, self._layout = core.state_size, Layout.from_text(core.layout)
 
     @property
     def levels(self) -> int:
@@ -28,15 +31,18 @@ class Policy:
     def act(self, observation: Any, goal: Any = None) -> Any:
         """The action for this step: a flat float32 array from HAC, an int from HierQ.
 
-        Takes a goal environment's dict, or a state and a goal.
+        Takes a goal environment's dict, a state and a goal, or an observation that holds the goal
+        where `goal_at` said.
         """
         state = observation
         if isinstance(observation, Mapping):
-            state = observation["observation"]
+            state = self._layout.state(observation)
             if goal is None:
-                goal = observation["desired_goal"]
+                goal = entry(observation, "desired_goal")
             if np.size(state) < self._state_size:
-                state = np.concatenate((state, observation["achieved_goal"]), None)
+                state = np.concatenate((state, entry(observation, "achieved_goal")), None)
+        elif goal is None and self._layout.goal_at:
+            goal = self._layout.goal(observation)
         elif goal is None:
             raise _core.InputError("give act(state, goal), or a goal environment's dict")
         return self._core.act(state, goal)

@@ -1,5 +1,6 @@
 """Reads an environment's spaces and limits, and refuses those that a learner cannot take."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from hindsight._core import InputError
+from hindsight.layout import KeyPath, Layout, dotted, entry
 from hindsight.tasks import Interval
 
 Env = gymnasium.Env[Any, Any]
@@ -46,6 +48,12 @@ def instance(env: object) -> Env:
             "expected a task's name, a gymnasium.Env or a function that makes one, "
             f"not {type(made).__name__}"
         )
+    for layer in layers(made):
+        if hasattr(layer, "obs_rms"):
+            raise InputError(
+                f"{type(layer).__name__} normalizes observations by running statistics, which a "
+                "saved policy would not have. Remove it; the agent scales its inputs itself"
+            )
     return made
 
 
@@ -60,15 +68,45 @@ def is_goal_env(env: Env) -> bool:
     if missing := [key for key in GOAL_KEYS if key not in space.spaces]:
         raise InputError(
             f"the observation is a dict without {', '.join(missing)}; add that, or apply "
-            "gymnasium.wrappers.FlattenObservation and give goal=, projection= and tolerance="
+            "gymnasium.wrappers.FlattenObservation and give the goal as for a plain observation"
         )
     return True
 
 
-def part(env: Env, key: str) -> gymnasium.Space[Any]:
-    """The space of one entry of a goal environment, or else the whole observation's."""
+def layout_keys(env: Env) -> list[KeyPath]:
+    """The arrays that make up a goal environment's state; none if "observation" is all of it."""
     space = env.observation_space
-    return space[key] if isinstance(space, spaces.Dict) else space
+    if not isinstance(space, spaces.Dict):
+        return []
+    names = ["observation", *sorted(space.keys() - GOAL_KEYS)]
+    paths = [path for name in names for path in _leaves(space[name], [name])]
+    return [] if paths == [["observation"]] else paths
+
+
+def state_bounds(env: Env, layout: Layout) -> list[Interval | None]:
+    """One for each number of the flattened observation."""
+    if not is_goal_env(env):
+        return bounds_of(box(env.observation_space, "observation"))
+    return [each for path in layout.keys or [["observation"]] for each in part_bounds(env, *path)]
+
+
+def part_bounds(env: Env, *path: str | int) -> list[Interval | None]:
+    """Of one array in a Dict observation. Whole numbers count as they are."""
+    space = entry(env.observation_space, *path)
+    whole = isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary)
+    if whole and dotted(path) not in GOAL_KEYS:
+        return [None] * math.prod(space.shape)
+    return bounds_of(box(space, dotted(path)))
+
+
+def actions(env: Env) -> spaces.Box:
+    space = box(env.action_space, "action")
+    if not np.issubdtype(space.dtype, np.floating):
+        raise InputError(
+            f"the action space is {space}, whose actions are integers, and HAC's are real numbers. "
+            "Give it a Box of floats, and round them with gymnasium.wrappers.TransformAction"
+        )
+    return space
 
 
 def box(space: gymnasium.Space[Any], name: str) -> spaces.Box:
@@ -78,6 +116,20 @@ def box(space: gymnasium.Space[Any], name: str) -> spaces.Box:
             "whose observations and actions are both Discrete"
         )
     return space
+
+
+def states(env: Env) -> int:
+    """The size of a Discrete observation."""
+    space = env.observation_space
+    if not is_goal_env(env):
+        return count(space, "observation")
+    counts = {count(entry(space, key), key) for key in GOAL_KEYS}
+    if len(counts) > 1 or layout_keys(env):
+        raise InputError(
+            "HierQ's goals are states, so a dict observation must have just observation, "
+            "achieved_goal and desired_goal, all in one Discrete space"
+        )
+    return counts.pop()
 
 
 def count(space: gymnasium.Space[Any], name: str) -> int:
@@ -103,7 +155,7 @@ def bounds_of(space: spaces.Box) -> list[Interval | None]:
 def declared_step_limit(env: Env) -> int | None:
     limits = [
         getattr(layer, name, None)
-        for layer in _layers(env)
+        for layer in layers(env)
         for name in ("_max_episode_steps", "max_episode_steps")
     ]
     return min((int(limit) for limit in limits if limit), default=None)
@@ -137,7 +189,18 @@ def _array(value: ArrayLike, name: str) -> Array:
         raise InputError(f"{name} is {value!r}; expected an array of numbers") from None
 
 
-def _layers(env: Env) -> Iterator[Env]:
+def _leaves(space: gymnasium.Space[Any], path: KeyPath) -> Iterator[KeyPath]:
+    if isinstance(space, spaces.Dict):
+        for key in sorted(space.keys()):
+            yield from _leaves(space[key], [*path, key])
+    elif isinstance(space, spaces.Tuple):
+        for index, part in enumerate(space):
+            yield from _leaves(part, [*path, index])
+    else:
+        yield path
+
+
+def layers(env: Env) -> Iterator[Env]:
     while isinstance(env, gymnasium.Wrapper):
         yield env
         env = env.env

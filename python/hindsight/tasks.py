@@ -1,11 +1,12 @@
 """What an agent needs to know about an outside environment."""
 
 import json
+import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-from hindsight import _core
+from hindsight.layout import Layout, dotted
 
 Interval = tuple[float, float]
 Region = Literal["ball", "box"]
@@ -34,6 +35,11 @@ class Coordinate:
     def wraps(self) -> bool:
         return self.angle or self.sine is not None
 
+    def of(self, state: Any) -> float:
+        if self.sine is None:
+            return float(state[self.index])
+        return math.atan2(state[self.sine], state[self.index])
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -50,8 +56,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class ContinuousTask:
-    """An environment as HAC sees it. The state is the flattened observation, followed by
-    `achieved_goal` where the observation does not contain that."""
+    """An environment as HAC sees it. The state is the flattened observation with any further
+    entries of its dict, followed by `achieved_goal` where those do not contain it."""
 
     name: str
     step_limit: int
@@ -69,6 +75,19 @@ class ContinuousTask:
     strict: bool = False
     """Success needs the tolerance as well as the flag."""
     heading: Heading | None = None
+    may_be_walker: bool = True
+    """Whether a heading that is left out is looked for."""
+    costly: bool = True
+    """A step is dear, and so worth more updates."""
+    layout: Layout = field(default_factory=Layout)
+    origin: Sequence[float] = ()
+    """Subtracted from each of the state's numbers, where some are far from zero."""
+    holds_achieved_goal: bool = False
+    """The projection was found by comparing with `achieved_goal`, so each step checks it."""
+    ends_by_step_limit: bool = False
+    """Nobody stated the step limit, so each episode checks it."""
+    fingerprint: Sequence[float] = field(default=(), repr=False)
+    """Of a few seeded episodes; empty if the environment does not repeat them."""
 
     def lines(self) -> list[str]:
         """For people, in the words of the arguments that override each figure."""
@@ -78,9 +97,12 @@ class ContinuousTask:
             judges.append("the tolerance")
         lines = [
             f"{self.name}: {self.state_size} state values{appended}, "
-            f"{len(self.action_bounds)} actions, step_limit {self.step_limit}",
+            f"{len(self.action_bounds)} actions, step_limit {self.step_limit}, "
+            f"costly {self.costly}",
             f"success by {' and '.join(judges)}; region {self.region}",
         ]
+        if self.layout.keys:
+            lines.append(f"state from {', '.join(map(dotted, self.layout.keys))}")
         subgoal = () if self.subgoal == self.projection else self.subgoal
         for name, coordinates in (("projection", self.projection), ("subgoal", subgoal)):
             lines += [f"{name}[{i}]: {_describe(each)}" for i, each in enumerate(coordinates)]
@@ -103,26 +125,19 @@ class DiscreteTask:
     actions: int
     goal: int | None = None
     """None where each episode has its own."""
+    costly: bool = True
+    """A step is dear."""
+    fingerprint: Sequence[float] = field(default=(), repr=False)
+    """Of a few seeded episodes; empty if the environment does not repeat them."""
 
     def lines(self) -> list[str]:
         """For people, in the words of the arguments that override each figure."""
         goal = "a goal for each episode" if self.goal is None else f"goal {self.goal}"
         sizes = f"{self.states} states, {self.actions} actions"
-        return [f"{self.name}: {sizes}, {goal}, step_limit {self.step_limit}"]
+        return [f"{self.name}: {sizes}, {goal}, step_limit {self.step_limit}, costly {self.costly}"]
 
 
 Task = ContinuousTask | DiscreteTask
-
-
-def goal_test(
-    projection: Sequence[Coordinate], region: Region, scale: float = 1
-) -> _core.Projection:
-    """The test of an achieved goal against a desired one, with its tolerances times `scale`."""
-    coordinates = [
-        Coordinate(i, angle=each.wraps, tolerance=each.tolerance and each.tolerance * scale)
-        for i, each in enumerate(projection)
-    ]
-    return _core.Projection(coordinates, region, len(coordinates))
 
 
 def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousTask:
@@ -144,11 +159,16 @@ def from_json(text: str) -> Task:
     fields = json.loads(text)
     if "states" in fields:
         return DiscreteTask(**fields)
-    return with_measured(ContinuousTask(**fields), fields)
+    task = with_measured(ContinuousTask(**fields), fields)
+    return replace(task, layout=Layout(**fields.get("layout", {})))
 
 
 def _interval(interval: Interval | None) -> str:
-    return "?" if interval is None else f"({interval[0]:.3g}, {interval[1]:.3g})"
+    if interval is None:
+        return "?"
+    low, high = interval
+    digits = 10 if abs(low) > max(100 * (high - low), 10) else 3  # far from zero
+    return f"({low:.{digits}g}, {high:.{digits}g})"
 
 
 def _describe(coordinate: Coordinate) -> str:

@@ -24,3 +24,4 @@ hindsight_test(hiro_test hiro_test.cpp LIBRARIES hindsight::hac)
 hindsight_test(hac_test agent_test.cpp heading_test.cpp sampler_test.cpp
   space_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
+hindsight_test(measure_test measure_test.cpp LIBRARIES hindsight::hac)

@@ -204,8 +204,8 @@ TEST(Measuring, NamesWhatIsWrongWithATask) {
               test::refused("action_bounds[0] is [-2, inf]"));
   EXPECT_THAT(measuring([](Task& task) { task.goal.coordinates[0].index = 2; }),
               test::refused("goal[0].index is 2"));
-  EXPECT_THAT(measuring([](Task& task) { task.goal.coordinates[0].tolerance = kDerive; }),
-              test::refused("goal[0].tolerance is nan"));
+  EXPECT_THAT(measuring([](Task& task) { task.goal.coordinates[0].tolerance = -1; }),
+              test::refused("goal[0].tolerance is -1"));
   EXPECT_THAT(measuring([](Task& task) { task.make_environment = {}; }),
               test::refused("no make_environment"));
 }

@@ -56,6 +56,7 @@ def test_region_and_each_tolerance_are_found(dense, norm, region):
 def test_reward_that_takes_only_batches_is_read():
     class Batched(Reacher):
         def compute_reward(self, achieved, desired, info):
+            assert len(achieved.shape) == 2
             return -1.0 * (np.linalg.norm(achieved - desired, axis=1) > 0.15)
 
     assert tolerances(HAC(Batched(flag=None))) == pytest.approx([0.15, 0.15])
@@ -72,7 +73,7 @@ def test_dense_goal_that_cannot_be_placed_is_found_by_watching():
 
 
 def test_a_mere_copy_of_the_goal_is_not_taken_for_a_wrong_flag():
-    agent = HAC("hindsight/MountainCar-v0")
+    agent = HAC(gymnasium.Wrapper(gymnasium.make("hindsight/MountainCar-v0")))
     assert (tolerances(agent), agent.task.region) == ([0.075, 0.035], "box")
 
 
@@ -130,9 +131,35 @@ def test_each_figure_can_be_overridden():
 
 
 def test_a_tighter_tolerance_decides_success():
-    generous = {"tolerance": 5.0}
-    assert HAC(Reacher(**generous)).evaluate(20).success_rate == 1
-    assert HAC(Reacher(**generous), tolerance=1e-4).evaluate(20).success_rate == 0
+    assert HAC(Reacher(0.7)).evaluate(50).success_rate > 0.1
+    assert HAC(Reacher(0.7), tolerance=1e-4).evaluate(50).success_rate == 0
+
+
+def test_the_ant_is_a_walker_and_the_arms_block_is_not():
+    ant = gymnasium.make("AntMaze_UMaze-v5", continuing_task=False)
+    task = HAC(ant).task
+    assert task.heading == hindsight.Heading(position=105, orientation=1, velocity=13)
+    assert all(each.location for each in (*task.projection, *task.subgoal))
+    for other in (HAC(ant, heading=None), HAC("FetchPush-v4")):
+        assert other.task.heading is None
+        assert not any(each.location for each in other.task.projection)
+
+
+def test_a_given_heading_is_checked_and_stored(tmp_path):
+    ant = gymnasium.make("AntMaze_UMaze-v5")
+    heading = hindsight.Heading(105, 1, 16)
+    HAC(ant, heading=heading).save(tmp_path)
+    assert hindsight.load_agent(tmp_path, ant).task.heading == heading
+    with pytest.raises(InputError, match=r"heading\.orientation is 104"):
+        HAC(ant, heading=hindsight.Heading(105, 104, 13))
+
+
+def test_cheap_steps_get_fewer_updates(tmp_path):
+    dear, cheap = HAC(Reacher()), HAC(Reacher(), costly=False)
+    assert cheap.options["updates_per_step"] < dear.options["updates_per_step"]
+    cheap.save(tmp_path)
+    assert "costly False" in hindsight.load_agent(tmp_path, Reacher).describe()
+    assert not HierQ("FrozenLake-v1", goal=15, costly=False).task.costly
 
 
 def changed(**methods):
@@ -170,7 +197,7 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
         (changed(step=never_succeeding), {}, "which is False"),
         (observing(observation=np.zeros(3)), {}, "observation has 3 numbers; expected 2"),
         (observing(achieved_goal=[0, np.nan]), {}, "achieved_goal has nan at index 1"),
-        (changed(observe=drifting), {}, "desired_goal changes from step to step"),
+        (changed(observe=drifting), {}, "the goal moved from"),
         (changed(step=lambda self, action: (self.observe(), 0, False, {})), {}, "returns 4 values"),
         (with_space(Reacher(), action_space=spaces.Box(-np.inf, 1, (2,))), {}, "action_bounds="),
         (Reacher(), {"goal": [0, 0]}, "leave out goal="),
@@ -179,6 +206,17 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
         (Reacher(), {"state_bounds": (1, -1)}, "low <= high"),
         (Reacher(), {"step_limit": 0}, "step_limit is 0"),
         (Reacher(), {"success_key": "won"}, "info has only"),
+        (Reacher(), {"goal_key": "goal"}, "leave out goal_key="),
+        (Reacher(), {"costly": "no"}, "costly is 'no'"),
+        (Reacher(), {"heading": (0, 1, 2)}, "expected a hindsight.Heading"),
+        (Reacher(5.0), {}, "30 of 30 episodes start at their goal"),
+        (Reacher(limit=np.inf), {}, "no time limit.*give step_limit="),
+        (with_space(Reacher(), action_space=spaces.Box(-1, 1, (2,), int)), {}, "are integers"),
+        (lambda: wrappers.NormalizeObservation(gymnasium.make("Pendulum-v1")), BOX, "running stat"),
+        (with_space(Reacher(), observation_space=spaces.Dict()), {}, "dict without observation"),
+        ("Pendulum-v1", BOX | {"goal_at": [0]}, "only one of goal= and goal_at="),
+        ("Pendulum-v1", BOX | {"goal": None, "goal_at": [3]}, r"goal_at is \[3\]"),
+        ("Pendulum-v1", BOX | {"goal": None, "goal_key": "aim"}, "reset's info has only"),
         (Reacher(), {"levls": 2}, "did you mean levels"),
         (Reacher(), {"max_steps": 5}, r"to train\(\)"),
         ("Pendulum-v1", {}, "give goal=.*projection=.*tolerance="),
@@ -202,12 +240,19 @@ def test_hac_says_what_to_change(env, arguments, message):
     [
         ("FrozenLake-v1", None, "give goal=.* from 0 to 15"),
         ("FrozenLake-v1", 16, "goal is 16; expected a state from 0 to 15"),
+        ("FrozenLake-v1", 0, "start at their goal"),
         ("Pendulum-v1", 0, "HAC takes"),
     ],
 )
 def test_hierq_says_what_to_change(name, goal, message):
     with pytest.raises(InputError, match=message):
         HierQ(gymnasium.make(name), goal=goal)
+
+
+def test_hierq_names_a_dict_that_is_no_goal_observation():
+    space = spaces.Dict(room=spaces.Discrete(3))
+    with pytest.raises(InputError, match="dict without observation"):
+        HierQ(with_space(Reacher(), observation_space=space), goal=1)
 
 
 def test_a_built_in_task_is_refused_by_the_wrong_learner():

@@ -1,5 +1,8 @@
 """The built-in tasks as Gymnasium environments, beside the ones that they copy."""
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -15,12 +18,59 @@ def test_every_task_is_registered():
     assert set(NAMES) == {f"hindsight/{task}-v0" for task in tasks.split()}
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*infinity", "ignore:.*symmetric and normalized")
+# Robots keep their own units of action, so that a policy trained on a task's name drives them.
+@pytest.mark.filterwarnings("error", "ignore:.*symmetric and normalized")
 @pytest.mark.parametrize("name", NAMES)
 def test_gymnasiums_checker_passes(name, tmp_path):
     (tmp_path / "room.txt").write_text("...\n.#.\n...\n")
     options = {"map": tmp_path / "room.txt", "slip": 0.2} if "Grid" in name else {}
     check_env(gymnasium.make(name, **options).unwrapped)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(("name", "options"), [("FourRooms", {"slip": 0.5}), ("Pendulum", {})])
+def test_a_copy_goes_on_alike_from_the_midst_of_an_episode(duplicate, name, options):
+    env = gymnasium.make(f"hindsight/{name}-v0", **options)
+    env.action_space.seed(0)
+    actions = [env.action_space.sample() for _ in range(6)]
+    env.reset(seed=1)
+    for action in actions:
+        env.step(action)
+    twin = duplicate(env)
+    np.testing.assert_equal([twin.step(a) for a in actions], [env.step(a) for a in actions])
+    np.testing.assert_equal(twin.reset(), env.reset())
+
+
+def test_the_spec_has_the_step_limit():
+    assert gymnasium.make("hindsight/PointMaze-v0", map="large").spec.max_episode_steps == 800
+    env = gymnasium.make("hindsight/PointMaze-v0", max_episode_steps=3)
+    env.reset(seed=0)
+    assert [env.step([0, 0])[3] for _ in range(3)] == [False, False, True]
+    assert env.spec.max_episode_steps == 3
+
+
+@pytest.mark.parametrize("name", ["FourRooms", "PointMaze", "MountainCar"])
+def test_pictures_show_the_episode(name):
+    env = gymnasium.make(f"hindsight/{name}-v0", render_mode="rgb_array")
+    pictures = [(env.reset(seed=seed), env.render())[1] for seed in (0, 0, 1)]
+    assert np.array_equal(pictures[0], pictures[1])
+    assert not np.array_equal(pictures[0], pictures[2])
+
+
+def test_the_pendulums_goal_is_drawn():
+    env = gymnasium.make("hindsight/Pendulum-v0")
+    assert len({env.reset(seed=seed)[0]["desired_goal"][0] for seed in range(5)}) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "task"),
+    [("PointMaze", "point-maze"), ("Pendulum", "pendulum"), ("AntReacher", "ant-reacher")],
+)
+def test_an_environment_gets_its_tasks_plan(name, task):
+    by_name, by_env = hindsight.HAC(task), hindsight.HAC(f"hindsight/{name}-v0")
+    for option in ("horizon", "top_horizon", "updates_per_step", "place_cells"):
+        assert by_env.options[option] == by_name.options[option]
+    assert (by_env.task.heading is not None) == (name == "AntReacher")
 
 
 def test_mountain_car_is_gymnasiums_step_for_step():

@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <hindsight/common/support/error.h>
+#include <hindsight/hac/measure/referee.h>
+
+namespace hindsight::hac {
+namespace {
+
+// What rounding to floats may add to a distance.
+constexpr float kRounding = 1e-4F;
+
+class RefereedEnvironment final : public Environment<Vector> {
+ public:
+  RefereedEnvironment(std::shared_ptr<GoalEnvironment> environment, Referee referee)
+      : environment_(std::move(environment)), referee_(std::move(referee)) {}
+
+  void reset(const EpisodeKey& episode, Vector& state, Vector& goal) override {
+    environment_->reset(episode.seed, observation_);
+    referee_.begin(observation_);
+    state = referee_.state();
+    goal = referee_.goal();
+  }
+
+  Ending step(const Vector& action, Vector& state) override {
+    environment_->step(action, observation_);
+    const Ending ending = referee_.judge(observation_);
+    state = referee_.state();
+    return ending;
+  }
+
+ private:
+  std::shared_ptr<GoalEnvironment> environment_;
+  Referee referee_;
+  Observation observation_;
+};
+
+}  // namespace
+
+void check_observation(const Observation& observation, int state_size, int goal_size) {
+  check_numbers("environment's observation", observation.state, state_size);
+  check_numbers("environment's goal", observation.goal, goal_size);
+  if (observation.achieved.empty()) return;
+  check_numbers("environment's achieved_goal", observation.achieved, goal_size);
+}
+
+Referee::Referee(const GoalEnvironment& environment, const Task& task,
+                 const Assumptions& assumptions)
+    : environment_(&environment),
+      projection_(task.goal),
+      format_(task.format),
+      assumptions_(assumptions),
+      step_limit_(task.step_limit),
+      state_(task.state_size),
+      goal_(task.goal.size()) {}
+
+void Referee::begin(const Observation& observation) {
+  read(observation);
+  reported_goal_ = observation.goal;
+  for (std::size_t i = 0; i < goal_.size(); ++i) {
+    goal_[i] = observation.goal[i] - origin_at(format_.goal_origin, i);
+  }
+  steps_ = 0;
+  flag_was_set_ = false;
+}
+
+Ending Referee::judge(const Observation& observation) {
+  read(observation);
+  const bool over = observation.terminated || observation.truncated;
+  const bool flag = assumptions_.flagged && observation.success.value_or(false);
+  flag_was_set_ |= flag;
+  const bool goal_moved = !std::ranges::equal(observation.goal, reported_goal_, same_number);
+  // Some environments draw a new goal on success, where an episode of ours ends.
+  const bool goal_was_met = assumptions_.flagged ? flag_was_set_ : distance() <= 1;
+  if (goal_moved && !goal_was_met && !over) {
+    throw InputError(fmt::format(
+        "the goal moved from ({:.6g}) to ({:.6g}) in step {} of an episode, before a success; it "
+        "must stay the same from a reset until it is reached",
+        fmt::join(reported_goal_, ", "), fmt::join(observation.goal, ", "), steps_ + 1));
+  }
+  ++steps_;
+  // The flag then speaks of the new goal.
+  if (goal_moved && assumptions_.flagged && !flag) return Ending::kTerminated;
+  if (succeeded(observation)) return Ending::kSuccess;
+  if (observation.terminated || goal_moved) return Ending::kTerminated;
+  if (observation.truncated) return Ending::kTimeLimit;
+  if (assumptions_.ends_by_step_limit && steps_ == step_limit_) {
+    throw InputError(fmt::format(
+        "an episode went on past {} steps, which was taken for the environment's limit; give "
+        "step_limit=",
+        step_limit_));
+  }
+  return Ending::kNone;
+}
+
+void Referee::read(const Observation& observation) {
+  check_observation(observation, assumptions_.observation_size, projection_.size());
+  const bool needs_achieved =
+      assumptions_.holds_achieved_goal || state_.size() > observation.state.size();
+  if (needs_achieved && observation.achieved.empty()) {
+    throw InputError("the environment has no achieved_goal, but the task was made with one");
+  }
+  for (std::size_t i = 0; i < state_.size(); ++i) {
+    state_[i] = observation[i] - origin_at(format_.state_origin, i);
+  }
+  for (int i = 0; assumptions_.holds_achieved_goal && i < projection_.size(); ++i) {
+    const int index = projection_.coordinates[i].index;
+    if (same_number(observation[index], observation.achieved[i])) continue;
+    throw InputError(fmt::format(
+        "achieved_goal[{}] is {:.6g} and observation[{}] is {:.6g}, though at first they were the "
+        "same; give projection=, where indices from {} on stand for achieved_goal",
+        i, observation.achieved[i], index, observation[index], observation.state.size()));
+  }
+}
+
+bool Referee::succeeded(const Observation& observation) const {
+  const float away = distance();
+  if (!assumptions_.flagged) return away <= 1;
+  if (!observation.success) return false;  // some environments tell only at an episode's end
+  if (!*observation.success) {
+    // A crash at the goal is no success.
+    if (away < 1 - kGoalTestMargin && !observation.terminated) refuse_flag(observation, false);
+    return false;
+  }
+  if (assumptions_.strict) return away <= 1 + kRounding;
+  if (away > 1 + kGoalTestMargin) refuse_flag(observation, true);
+  return true;
+}
+
+void Referee::refuse_flag(const Observation& observation, bool flag) const {
+  Numbers tolerances, achieved;
+  for (const Coordinate& coordinate : projection_.coordinates) {
+    tolerances.push_back(coordinate.tolerance);
+    achieved.push_back(value_of(coordinate, observation));
+  }
+  throw InputError(fmt::format(
+      "the goal test (a {} of {:g}) disagrees with {}, which is {} at ({:.9g}) for the goal "
+      "({:.9g}). Give a tolerance= within which the flag is always set, or success_key=None to go "
+      "by the tolerance alone",
+      projection_.region == Projection::Region::kBall ? "ball" : "box", fmt::join(tolerances, ", "),
+      environment_->flag_name(), flag ? "True" : "False", fmt::join(achieved, ", "),
+      fmt::join(reported_goal_, ", ")));
+}
+
+void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
+            const Assumptions& assumptions) {
+  const int appended = task.state_size - assumptions.observation_size;
+  if (appended != 0 && appended != task.goal.size()) {
+    throw InputError("the state must be the observation, or that and the achieved goal");
+  }
+  const Referee referee(*environment, task, assumptions);
+  task.repeatable = false;
+  task.make_environment = [environment = std::move(environment), referee] {
+    return std::make_unique<RefereedEnvironment>(environment, referee);
+  };
+  task.validate();
+}
+
+}  // namespace hindsight::hac

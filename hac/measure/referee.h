@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include <hindsight/hac/measure/goal_environment.h>
+#include <hindsight/hac/task.h>
+
+namespace hindsight::hac {
+
+// A goal test and a flag agree if they differ only within this share of the tolerance.
+inline constexpr float kGoalTestMargin = 0.03F;
+
+// What a survey took to be true of an environment, besides what its task says.
+struct Assumptions {
+  int observation_size = 0;          // the task's state may have the achieved goal after that
+  bool flagged = false;              // the environment's flag tells success
+  bool strict = false;               // success needs the tolerance as well as the flag
+  bool holds_achieved_goal = false;  // at the indices of the task's goal
+  bool ends_by_step_limit = false;   // nobody stated the limit, so no episode may be cut at it
+};
+
+// Throws an InputError unless the numbers are finite, and as many as expected.
+void check_observation(const Observation& observation, int state_size, int goal_size);
+
+// Turns an environment's observations into a task's states and endings. One that breaks an
+// assumption is an InputError, since what is reported would then no longer be true.
+class Referee {
+ public:
+  // `environment` only gives its flag's name, and must outlive the referee.
+  Referee(const GoalEnvironment& environment, const Task& task, const Assumptions& assumptions);
+
+  void begin(const Observation& observation);
+  Ending judge(const Observation& observation);
+
+  const Vector& state() const { return state_; }
+  const Vector& goal() const { return goal_; }
+  // From the state to the goal, in tolerances.
+  float distance() const { return std::sqrt(projection_.squared_distance(state_, goal_)); }
+
+ private:
+  void read(const Observation& observation);
+  bool succeeded(const Observation& observation) const;
+  [[noreturn]] void refuse_flag(const Observation& observation, bool flag) const;
+
+  const GoalEnvironment* environment_;
+  Projection projection_;
+  ObservationFormat format_;
+  Assumptions assumptions_;
+  int step_limit_;
+
+  Vector state_;
+  Vector goal_;
+  Numbers reported_goal_;
+  int steps_ = 0;
+  bool flag_was_set_ = false;
+};
+
+// Makes `task` run on `environment`, under a referee.
+void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
+            const Assumptions& assumptions);
+
+}  // namespace hindsight::hac
