@@ -222,8 +222,7 @@ class Surveyor {
       }
       const double centre = (low + high) / 2;
       if (std::abs(centre) < std::max(kMostUnitsFromZero * unit, high - low)) continue;
-      const double digit = std::pow(10.0, std::floor(std::log10(unit)));
-      origin[i] = std::round(centre / digit) * digit;
+      origin[i] = centre - std::remainder(centre, std::exp2(std::ilogb(unit)));  // a short number
     }
     task().set_origin(std::move(origin));
   }
