@@ -59,8 +59,10 @@ Settings Settings::resolved(const Task& task, const Options& options) const {
 
 int default_horizon(const Task& task, int levels) {
   if (levels == 1) return task.step_limit;
+  constexpr double kLeastSpan = 25;
   // A step limit leaves room for detours, and a top level that runs out of attempts starts anew.
-  const double span = task.step_limit / 4.0;
+  const double span =
+      std::max(task.step_limit / 4.0, std::min<double>(task.step_limit, kLeastSpan));
   int horizon = 2;
   while (std::pow(horizon, levels) < span) ++horizon;
   return horizon;

@@ -29,7 +29,8 @@ struct Settings {
   Settings resolved(const Task& task, const Options& options) const;
 };
 
-// The least H with which `levels` levels span a quarter of the step limit.
+// The least H with which `levels` levels span a quarter of the step limit, or 25 steps of a short
+// one.
 int default_horizon(const Task& task, int levels);
 
 // The bytes that training needs under resolved settings, less what a replay's choices take: only

@@ -46,7 +46,7 @@ def office(left: float, right: float, door_side: float, far_side: float) -> None
     fill(OCCUPIED, right - 2.6, middle - 0.4, right - 1, middle + 0.4)
 
 
-# A ring of corridors, with offices along the outer walls and around a courtyard that was never seen.
+# A ring of corridors, with offices along the outer walls and around an unmapped courtyard.
 room(FREE, 1, 1, 49, 29)
 for x in range(1, 49, 6):
     office(x, x + 6, door_side=7, far_side=1)

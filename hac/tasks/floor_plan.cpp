@@ -62,7 +62,7 @@ class FloorPlan final : public Maze {
   }
 
  private:
-  // For a point inside the border, where the casts round down.
+  // The casts round down inside the map, and what is just outside falls on its border of walls.
   Cell pixel_at(const Pair& point) const {
     return {static_cast<int>((point[0] - left_) / side_),
             static_cast<int>((top_ - point[1]) / side_)};

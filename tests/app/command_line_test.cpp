@@ -152,6 +152,21 @@ TEST_F(CommandLine, EditOfARunsConfigCountsAsAChoice) {
   EXPECT_EQ(read_file("edited/config.toml"), read_file("fresh/config.toml"));
 }
 
+TEST_F(CommandLine, ARunOnARosMapNeedsNothingOutsideItsFolder) {
+  for (const std::string task : {"grid", "point-maze"}) {
+    write("plan.pgm", "P2 4 2 255  254 254 254 254  254 0 205 254\n");
+    write("plan.yaml",
+          "image: plan.pgm\nresolution: 0.5\norigin: [10, 20, 0]\nnegate: 0\n"
+          "occupied_thresh: 0.65\nfree_thresh: 0.196\n");
+    const std::string reading = "4 x 2 cells of 0.5 m, upper left corner at (10, 21), 6 free cells";
+    EXPECT_THAT(ok(fmt::format("train {0} --map plan.yaml --max-steps 30 --out {0}", task)).err,
+                HasSubstr(reading));
+    fs::remove("plan.pgm");
+    fs::remove("plan.yaml");
+    EXPECT_THAT(ok(fmt::format("resume {} --max-steps 60", task)).err, HasSubstr(reading));
+  }
+}
+
 TEST_F(CommandLine, InputPastALimitIsRefusedWithTheCause) {
   std::string field;
   for (int row = 0; row < 256; ++row) field += std::string(256, '.') + "\n";

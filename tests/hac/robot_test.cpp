@@ -391,6 +391,13 @@ TEST_F(Instability, RunningOutOfMemoryIsReported) {
   expect_reported(load(kTask, replaced(kSlider, "<worldbody>", crowd)).task);
 }
 
+TEST(Pendulum, IsLearned) {
+  Agent agent(mujoco_task("pendulum"), {.seed = 1, .threads = 1});
+  const Summary summary = agent.train({.max_steps = 50'000, .target_success = 0.8});
+  EXPECT_TRUE(summary.solved);
+  EXPECT_GE(summary.success_rate, 0.7);
+}
+
 TEST(Robots, ResumeInMidEpisodeIsExactOnAnyNumberOfThreads) {
   const auto budget = [](int steps) {
     return Budget{.max_steps = steps, .target_success = kNever};

@@ -185,27 +185,37 @@ TEST(Grid, AFineImageGetsLargerCells) {
 }
 
 TEST(HierQ, LearnsFourRoomsAtEveryDepthUnderBothPresets) {
+  struct Case {
+    Preset preset;
+    int levels;
+    int max_steps;
+  };
   const Grid grid(four_rooms());
   ASSERT_EQ(grid.states(), 104);
-  for (const Preset preset : {Preset::kFast, Preset::kPaper}) {
-    for (int levels = 1; levels <= 4; ++levels) {
-      Agent agent(grid.task(), {.levels = levels, .preset = preset, .seed = 1});
-      const Summary summary = agent.train({.max_steps = preset == Preset::kFast ? 1500 : 60'000});
-      EXPECT_TRUE(summary.solved) << levels;
-      EXPECT_GE(summary.success_rate, 0.97);
-      for (int level = 0; level < levels; ++level) {
-        const LevelProgress& progress = agent.history().back().levels[level];
-        EXPECT_LT(progress.lowest_q, progress.highest_q);
-        EXPECT_LE(progress.highest_q, 0);
-        EXPECT_GE(progress.critic_loss, 0);
-      }
+  for (const auto [preset, levels, max_steps] : std::vector<Case>{{Preset::kFast, 1, 1700},
+                                                                  {Preset::kFast, 2, 1800},
+                                                                  {Preset::kFast, 3, 2200},
+                                                                  {Preset::kFast, 4, 2200},
+                                                                  {Preset::kPaper, 1, 16'000},
+                                                                  {Preset::kPaper, 2, 14'000},
+                                                                  {Preset::kPaper, 3, 19'000},
+                                                                  {Preset::kPaper, 4, 60'000}}) {
+    Agent agent(grid.task(), {.levels = levels, .preset = preset, .seed = 1});
+    const Summary summary = agent.train({.max_steps = max_steps});
+    EXPECT_TRUE(summary.solved) << levels << " levels in " << max_steps;
+    EXPECT_GE(summary.success_rate, 0.97);
+    for (int level = 0; level < levels; ++level) {
+      const LevelProgress& progress = agent.history().back().levels[level];
+      EXPECT_LT(progress.lowest_q, progress.highest_q);
+      EXPECT_LE(progress.highest_q, 0);
+      EXPECT_GE(progress.critic_loss, 0);
     }
   }
 }
 
 TEST(HierQ, UpperLevelsProposeSubgoalsSeveralStepsAway) {
   Agent agent(Grid(lattice(29, 15)).task());
-  agent.train();
+  ASSERT_TRUE(agent.train({.max_steps = 6000}).solved);
   std::vector<double> steps(3);
   std::vector<double> count(3);
   agent.evaluate({.on_trace = [&](const Trace& trace) {
@@ -233,7 +243,7 @@ TEST(HierQ, TrainingGoesOnUntilSmallRegionsAreLearned) {
   for (int row = 0; row < 20; ++row) text += std::string(20, '.') + (row % 6 < 2 ? "#.\n" : "##\n");
   for (int seed = 0; seed < 5; ++seed) {
     Agent agent(Grid(parse_map(text)).task(), {.seed = seed});
-    ASSERT_TRUE(agent.train().solved);
+    ASSERT_TRUE(agent.train({.max_steps = 110'000}).solved);
     EXPECT_GE(agent.evaluate({.episodes = 2000}).success_rate(), 0.99);
   }
 }
@@ -241,7 +251,7 @@ TEST(HierQ, TrainingGoesOnUntilSmallRegionsAreLearned) {
 TEST(HierQ, SlipCostsLittleMoreThanItMust) {
   const Grid grid(four_rooms(), {.slip = 0.2});
   Agent agent(grid.task());
-  ASSERT_TRUE(agent.train().solved);
+  ASSERT_TRUE(agent.train({.max_steps = 7000}).solved);
   const Evaluation test = agent.evaluate({.episodes = 2000});
   EXPECT_GE(test.success_rate(), 0.95);
   EXPECT_LE(test.mean_steps(), 1.25 * grid.optimum().mean_steps);
@@ -253,17 +263,17 @@ TEST(HierQ, TakesTheLongWayRoundHolesWhenMovesSlip) {
   Agent agent(grid.task());
   EXPECT_THAT(agent.notes().back(), HasSubstr("best possible success rate"));
   EXPECT_LT(agent.terms().target.success, grid.optimum().success_rate);
-  ASSERT_TRUE(agent.train().solved);
+  ASSERT_TRUE(agent.train({.max_steps = 4000}).solved);
   EXPECT_GE(agent.evaluate({.episodes = 3000}).success_rate(), 0.9 * grid.optimum().success_rate);
 }
 
 TEST(HierQ, LearnsFrozenLakeWithNoHints) {
   Agent firm(FrozenLake::task(false));
-  EXPECT_EQ(firm.train().success_rate, 1);
+  EXPECT_EQ(firm.train({.max_steps = 200}).success_rate, 1);
   EXPECT_EQ(firm.evaluate().mean_steps(), 14);
 
   Agent slippery(FrozenLake::task(true));
-  slippery.train();
+  slippery.train(steps(60'000));
   EXPECT_GE(slippery.evaluate({.episodes = 4000}).success_rate(),
             0.9 * FrozenLake::best_slippery_rate());
 }
@@ -386,6 +396,15 @@ TEST(HierQ, AHorizonThatCannotCoverTheMapGetsAWarning) {
   EXPECT_THAT(Agent(task).warnings(), testing::IsEmpty());
   EXPECT_THAT(Agent(task, {.horizon = 2}).warnings(),
               testing::ElementsAre(HasSubstr("covers 8 steps, but the longest path has 20")));
+}
+
+TEST(HierQ, DefaultsFollowTheStepLimitAndNotTheMap) {
+  const Agent firm(Grid(parse_map("S.G"), {.step_limit = 400}).task());
+  const Agent slippery(Grid(four_rooms(), {.slip = 0.2, .step_limit = 400}).task());
+  for (const Agent* agent : {&firm, &slippery}) {
+    EXPECT_EQ(agent->options().horizon, 5);
+    EXPECT_EQ(agent->settings().learning_rate, std::nullopt);
+  }
 }
 
 TEST(HierQ, AStateOutsideTheTaskIsRefused) {
