@@ -38,7 +38,7 @@ class Run {
   const std::vector<std::string>& warnings() const { return made_.warnings; }
 
   // Sets max_steps, max_seconds, target_success, target_path_ratio or save_seconds for the calls
-  // that follow; "auto" is the task's default.
+  // that follow; see RunPlan::change().
   void change(const TextOptions& options);
 
   // A file of the caller's own, which each new folder of this run gets before its first save.
@@ -46,13 +46,15 @@ class Run {
 
   // Trains in memory.
   Summary train(Monitor& monitor);
-  // Also saves now and then, and at the end, whether or not it was interrupted. After a
+  // Also saves now and then, and at the end, also after an interruption or an exception. After a
   // DivergenceError the folder holds the last good policy.
   Summary train(const std::filesystem::path& folder, Monitor& monitor);
 
   // Writes a whole run's folder. One that holds a run is refused, unless this object wrote or
   // opened it and nothing else has saved there since.
   void save(const std::filesystem::path& folder);
+  // Where save() would refuse a trained run in `folder`, moves that aside, and tells where to.
+  std::optional<std::filesystem::path> make_room(const std::filesystem::path& folder);
   // Writes report.html alone.
   void write_report(const std::filesystem::path& folder);
 
@@ -60,6 +62,7 @@ class Run {
   class Saver;
 
   FolderLock claim(const std::filesystem::path& folder);
+  Summary train_or_rescue(const std::filesystem::path& folder, Monitor& monitor);
   void load(const std::filesystem::path& folder);
   void save_state(const std::filesystem::path& folder);
   void save_all(const std::filesystem::path& folder, Monitor& monitor);

@@ -19,6 +19,7 @@ hindsight_library(common
   support/text.cpp
   training/agent.cpp
   training/evaluation.cpp
+  training/validation.cpp
 )
 target_link_libraries(hindsight_common PRIVATE PNG::PNG TBB::tbb ${YAML_CPP_LIBRARIES})
 target_link_libraries(hindsight_common PRIVATE

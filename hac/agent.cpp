@@ -50,7 +50,7 @@ Agent::~Agent() = default;
 
 const Task& Agent::task() const { return parts_->task; }
 const Plan& Agent::plan() const { return parts_->session.learner().plan(); }
-Policy Agent::policy() const { return parts_->session.learner().policy(); }
+Policy Agent::policy() const { return parts_->session.policy(); }
 Agent::Engine& Agent::engine() { return parts_->session; }
 
 }  // namespace hindsight::hac

@@ -30,7 +30,7 @@ class Agent final : public hindsight::Agent {
   const Settings& settings() const { return plan().settings; }
   const Space& space() const { return plan().space; }
 
-  // A copy of the actors as they are now.
+  // A copy of the best validated policy.
   Policy policy() const;
 
  private:

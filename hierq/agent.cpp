@@ -74,7 +74,7 @@ Agent::Agent(Task task, const Options& options, const std::optional<Settings>& s
   start(task, chosen);
 }
 
-Policy Agent::policy() const { return learner_->policy(); }
+Policy Agent::policy() const { return static_cast<Session<Learner>&>(*engine_).policy(); }
 
 float Agent::value(int level, int state, int goal) { return learner_->value(level, state, goal); }
 

@@ -33,7 +33,7 @@ class Agent final : public hindsight::Agent {
   // Options that are allowed, but likely to be a mistake.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // As it stands now; training on does not change it.
+  // The best validated one; training on does not change it.
   Policy policy() const;
 
   // A level's best Q for a state and a goal.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <span>
 #include <vector>
@@ -49,7 +48,6 @@ class Learner {
   }
 
   Policy policy() const;
-  void save_policy(const std::filesystem::path& path) const { policy().save(path); }
   void serialize(const Archive& archive);
 
  private:

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <hindsight/app/cli/console.h>
+#include <hindsight/common/training/evaluation.h>
 
 namespace hindsight::app {
 namespace {
@@ -114,6 +115,44 @@ std::string short_seconds(double seconds) {
 
 std::string percent(double share) {
   return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
+}
+
+std::string share_of_episodes(double share, int episodes) {
+  const RateInterval interval = rate_interval(share * episodes, episodes);
+  return fmt::format("{} of {} (95% interval {} to {})", percent(share),
+                     counted(episodes, "episode"), percent(interval.low), percent(interval.high));
+}
+
+std::string describe(const Summary& summary, const Budget& budget) {
+  std::string text =
+      fmt::format("{} {} ({}, {} of training).",
+                  summary.interrupted               ? "Interrupted after"
+                  : summary.solved                  ? "Solved in"
+                  : budget.target_success != kNever ? "Not solved: the target was missed after"
+                                                    : "Trained for",
+                  counted(summary.steps, "step"), counted(summary.episodes, "episode"),
+                  short_seconds(summary.train_seconds));
+  if (summary.interrupted) return text;
+  if (!summary.message.empty()) text += "\n" + summary.message;
+  if (summary.policy_steps < summary.steps) {
+    text += fmt::format("\nThe policy is the best that was validated, from after {}.",
+                        counted(summary.policy_steps, "step"));
+  }
+  if (summary.success_rate) {
+    text += fmt::format("\nSuccess on new episodes: {}{}.",
+                        share_of_episodes(*summary.success_rate, summary.test_episodes),
+                        summary.path_ratio ? fmt::format(", with paths {:.2f} times the shortest",
+                                                         *summary.path_ratio)
+                                           : "");
+  } else {
+    text += "\nThere is no success rate, as max_seconds left no time to measure one.";
+  }
+  if (summary.unstable_episodes > 0) {
+    text +=
+        fmt::format("\nThe simulation became unstable in {}; those steps were not learned from.",
+                    counted(summary.unstable_episodes, "episode"));
+  }
+  return text;
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

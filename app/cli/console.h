@@ -67,6 +67,10 @@ std::string short_count(double count);
 std::string short_seconds(double seconds);
 // 97.5%
 std::string percent(double share);
+// 93.0% of 100 episodes (95% interval 85.6% to 96.9%)
+std::string share_of_episodes(double share, int episodes);
+// How a call of train() ended, a sentence a line.
+std::string describe(const Summary& summary, const Budget& budget);
 // 1 level, 12,000 steps
 std::string counted(std::int64_t count, std::string_view noun);
 // The target and the limits of a resolved budget, in one line.

@@ -88,11 +88,20 @@ std::vector<fs::path> files_in_use(const fs::path& folder, const RunPlan& plan,
   return files;
 }
 
+void check_task(const fs::path& folder, const RunPlan& plan) {
+  const std::string change = first_difference(plan.fingerprint(), read_fingerprint(folder));
+  if (change.empty()) return;
+  throw InputError(
+      fmt::format("the task in {} has changed: {} in training; undo that, or if it is meant, "
+                  "delete its trained_on line from config.toml",
+                  folder.string(), change));
+}
+
 void tell_outcome(const Invocation& call, const Evaluation& evaluation, int skipped) {
   const std::optional<double> ratio = evaluation.path_ratio();
-  call.say(fmt::format("Success in {} of {}, {:.1f} steps on average{}.",
-                       percent(evaluation.success_rate()),
-                       counted(evaluation.episodes(), "episode"), evaluation.mean_steps(),
+  call.say(fmt::format("Success in {}, {:.1f} steps on average{}.",
+                       share_of_episodes(evaluation.success_rate(), evaluation.episodes()),
+                       evaluation.mean_steps(),
                        ratio ? fmt::format(", paths {:.2f} times the shortest", *ratio) : ""));
   if (skipped > 0) {
     call.say(
@@ -123,6 +132,7 @@ void evaluate(const Invocation& call) {
     asked.erase("episodes");
   }
   const RunPlan plan(asked);
+  check_task(folder, plan);
   const Scene& scene = plan.task().scene;
 
   EvaluationRequest request{.episodes = episodes.value_or(plan.terms().costly ? 100 : 1000),

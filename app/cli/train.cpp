@@ -25,31 +25,12 @@ class TerminalMonitor final : public ProgressMonitor {
 
 void tell_outcome(const Invocation& call, const Summary& summary, const Budget& budget,
                   const fs::path& folder) {
-  const std::string effort =
-      fmt::format("{} ({}, {} of training)", counted(summary.steps, "step"),
-                  counted(summary.episodes, "episode"), short_seconds(summary.train_seconds));
+  call.say(describe(summary, budget));
   if (summary.interrupted) {
-    call.say(fmt::format("Interrupted after {}, and saved. To go on:\n  hindsight resume {}",
-                         effort, shell_word(folder)));
-    return;
-  }
-  const bool missed = !summary.solved && budget.target_success != kNever;
-  call.say(fmt::format("{} {}.",
-                       summary.solved ? "Solved in"
-                       : missed       ? "Not solved: the target was missed after"
-                                      : "Trained for",
-                       effort));
-  call.say(fmt::format("Success on new episodes: {}{}.", percent(*summary.success_rate),
-                       summary.path_ratio ? fmt::format(", with paths {:.2f} times the shortest",
-                                                        *summary.path_ratio)
-                                          : ""));
-  if (!summary.message.empty()) call.say(summary.message);
-  if (summary.unstable_episodes > 0) {
-    call.say(fmt::format("The simulation became unstable in {}; those steps were not learned from.",
-                         counted(summary.unstable_episodes, "episode")));
+    return call.say("The run is saved. To go on:\n  hindsight resume " + shell_word(folder));
   }
   call.say("Report: " + (folder / kReportFile).string());
-  if (missed) {
+  if (!summary.solved && budget.target_success != kNever) {
     call.say(fmt::format("To train on:\n  hindsight resume {} --max-steps {}", shell_word(folder),
                          std::max(*budget.max_steps, 2 * summary.steps)));
   }

@@ -47,10 +47,12 @@ ArmResult summarize(const Arm& arm, const std::vector<RunResult>& runs, const Ta
   std::vector<double> steps;
   std::vector<double> seconds;
   double successes = 0;
+  int rates = 0;
   for (const RunResult& run : runs) {
     const Summary& summary = run.summary;
     result.solved += summary.solved ? 1 : 0;
     successes += summary.success_rate.value_or(0);
+    rates += summary.success_rate || run.diverged ? 1 : 0;
     if (run.diverged) result.diverged_seeds.push_back(summary.seed);
     if (run.diverged || (!summary.solved && target.success != kNever)) {
       result.failed_seeds.push_back(summary.seed);
@@ -61,7 +63,7 @@ ArmResult summarize(const Arm& arm, const std::vector<RunResult>& runs, const Ta
   }
   result.steps = estimate(steps);
   result.seconds = estimate(seconds);
-  if (!runs.empty()) result.success_rate = successes / result.seeds;
+  if (rates > 0) result.success_rate = successes / rates;
   return result;
 }
 
@@ -155,7 +157,8 @@ std::vector<ArmResult> Comparison::gather() const {
       std::optional<RunResult> run = read_result(run_folder(job));
       if (!run) continue;
       check_belongs(job, planned);
-      seeds.push_back({seed_of(job), run->summary.solved, run->summary.success_rate.value_or(0),
+      seeds.push_back({seed_of(job), run->summary.solved,
+                       run->summary.success_rate.value_or(run->diverged ? 0 : kUnknown),
                        std::move(run->curve), run_folder(job).filename().string()});
       runs.push_back(std::move(*run));
     }

@@ -27,7 +27,8 @@ struct PreparedArm {
   std::string title;
   std::int64_t seed = 0;
   std::pair<double, double> target;  // of success and of the path ratio
-  std::string options;
+  TextOptions values;
+  std::string config;
   std::vector<Attachment> attachments;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
@@ -154,6 +155,8 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
     options.push_back(std::move(option));
   }
   const NewAgent made = plan.make_agent();
+  TextOptions values = plan.fingerprint();
+  for (const Option& option : options) values.emplace_back(option.name, option.text());
 
   std::vector<std::string> notes = plan.task().notes;
   notes.push_back(describe(plan.budget()));
@@ -161,6 +164,7 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
           plan.task().title,
           plan.options().seed,
           {*plan.budget().target_success, *plan.budget().target_path_ratio},
+          std::move(values),
           config_text("What each run of this arm starts from.", options, plan.chosen()),
           plan.task().attachments,
           std::move(notes),
@@ -169,12 +173,9 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
 }
 
 void refuse_twins(const std::vector<PreparedArm>& arms) {
-  std::map<std::string, std::string> labels;
+  std::map<TextOptions, std::string> labels;
   for (const PreparedArm& prepared : arms) {
-    // Up to the blank line, after which it only says which values were chosen.
-    std::string contents = prepared.options.substr(0, prepared.options.find("\n\n"));
-    for (const Attachment& file : prepared.attachments) contents += file.contents;
-    const auto [twin, is_new] = labels.emplace(std::move(contents), prepared.arm.label);
+    const auto [twin, is_new] = labels.emplace(prepared.values, prepared.arm.label);
     if (is_new) continue;
     throw InputError(
         fmt::format("the arms \"{}\" and \"{}\" are the same", twin->second, prepared.arm.label));
@@ -183,7 +184,7 @@ void refuse_twins(const std::vector<PreparedArm>& arms) {
 
 void refuse_changes(const PreparedArm& prepared, const fs::path& plan_file,
                     const fs::path& folder) {
-  std::string change = first_difference(prepared.options, read_file(plan_file));
+  std::string change = first_difference(prepared.values, read_stored_config(plan_file).values());
   for (const Attachment& file : prepared.attachments) {
     if (change.empty() && read_file(plan_file.parent_path() / file.name) != file.contents) {
       change = fmt::format("its {} differs", file.name);
@@ -241,7 +242,7 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
     const fs::path file = comparison.plan_file(prepared.arm);
     make_folder(file.parent_path());
     write_files(file.parent_path(), prepared.attachments);
-    write_atomically(file, prepared.options);
+    write_atomically(file, prepared.config);
   }
   if (const std::string text = plan_json(plan);
       !begun || read_file(folder / kComparisonFile) != text) {

@@ -1,24 +1,28 @@
 #include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <boost/math/distributions/students_t.hpp>
 
 #include <hindsight/app/compare/statistics.h>
-#include <hindsight/common/support/random.h>
 
 namespace hindsight::app {
 namespace {
 
-constexpr int kResamples = 2000;
+// Fewer are often all alike, as steps are only as fine as the spacing of validations.
+constexpr int kFewestForAnInterval = 5;
 
-// Of a sample that has sorted[i] counts[i] times, so a resample needs no sorting.
-double interquartile_mean(const std::vector<double>& sorted, const std::vector<int>& counts) {
+// Tukey and McLaughlin's: the variance is that of the sample with its outer values pulled in.
+double margin_of_trimmed_mean(std::vector<double> sorted, int trimmed) {
   const int size = static_cast<int>(sorted.size());
-  const int first = size / 4;
-  const int last = size - first;
-  double sum = 0;
-  for (int i = 0, rank = 0; i < size; rank += counts[i++]) {
-    const int kept = std::min(rank + counts[i], last) - std::max(rank, first);
-    if (kept > 0) sum += kept * sorted[i];
-  }
-  return sum / (last - first);
+  const int kept = size - 2 * trimmed;
+  std::fill_n(sorted.begin(), trimmed, sorted[trimmed]);
+  std::fill_n(sorted.rbegin(), trimmed, sorted[size - 1 - trimmed]);
+  const double mean = std::reduce(sorted.begin(), sorted.end()) / size;
+  double squares = 0;
+  for (const double value : sorted) squares += (value - mean) * (value - mean);
+  return quantile(boost::math::students_t(kept - 1), 0.975) *
+         std::sqrt(squares / kept / (kept - 1));
 }
 
 }  // namespace
@@ -27,22 +31,22 @@ ComparisonFacts::Estimate estimate(std::vector<double> values) {
   if (values.empty()) return {};
   std::ranges::sort(values);
   const int size = static_cast<int>(values.size());
-  std::vector<int> counts(size, 1);
-  ComparisonFacts::Estimate result{(values[(size - 1) / 2] + values[size / 2]) / 2,
-                                   interquartile_mean(values, counts)};
-  if (size == 1) return result;
-
-  Random random(0, Purpose::kBootstrap);
-  std::vector<double> means(kResamples);
-  for (double& mean : means) {
-    std::ranges::fill(counts, 0);
-    for (int draw = 0; draw < size; ++draw) ++counts[random.below(size)];
-    mean = interquartile_mean(values, counts);
+  const int trimmed = size / 4;
+  const double mean =
+      std::reduce(values.begin() + trimmed, values.end() - trimmed) / (size - 2 * trimmed);
+  ComparisonFacts::Estimate result{(values[(size - 1) / 2] + values[size / 2]) / 2, mean};
+  if (size < kFewestForAnInterval || mean == kNever || values.front() == values.back()) {
+    return result;
   }
-  std::ranges::sort(means);
-  constexpr int kTail = kResamples / 40;
-  result.low = means[kTail];
-  result.high = means[kResamples - 1 - kTail];
+
+  // Steps and seconds are positive and skewed, so the margin is applied as a factor.
+  const bool middle_varies = values[trimmed] < values[size - 1 - trimmed];
+  const double factor =
+      middle_varies ? std::exp(margin_of_trimmed_mean(values, trimmed) / mean) : 1;
+  result.low = middle_varies ? mean / factor : values.front();
+  result.high = middle_varies ? mean * factor : values.back();
+  const auto failed = static_cast<double>(std::ranges::count(values, kNever));
+  if (failed > 0 && rate_interval(failed, size).high > 0.25) result.high = kNever;
   return result;
 }
 

@@ -7,8 +7,8 @@
 namespace hindsight::app {
 
 // The median, and the mean without the lowest and highest quarter (each rounded down to whole
-// values) with its 95% percentile bootstrap interval. Values may be kNever. The same values give
-// the same interval in any order; a single value gives none.
+// values) with its 95% interval. Values are positive, and may be kNever. There is no interval for
+// fewer than five values, for values that are all alike, or for a mean of kNever.
 ComparisonFacts::Estimate estimate(std::vector<double> values);
 
 }  // namespace hindsight::app

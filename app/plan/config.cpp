@@ -20,6 +20,7 @@ constexpr std::size_t kMaxLineLength = 8192;
 constexpr std::size_t kMaxLines = 10'000;
 
 constexpr std::string_view kDefaults = "by_default";
+constexpr std::string_view kFingerprint = "trained_on";
 constexpr std::string_view kVersion = "format_version";
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::size_t line,
@@ -75,12 +76,15 @@ std::optional<std::string> value_text(const toml::node& node) {
   return fmt::format("{}", fmt::join(items, ","));
 }
 
-std::string toml_text(const Option& option) {
-  if (!std::holds_alternative<std::string>(option.get())) return option.text();
-  const toml::value<std::string> value(option.text());
+std::string in_quotes(const std::string& value) {
   std::ostringstream text;
-  text << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+  text << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
   return text.str();
+}
+
+std::string toml_text(const Option& option) {
+  return std::holds_alternative<std::string>(option.get()) ? in_quotes(option.text())
+                                                           : option.text();
 }
 
 // Gives options that are new since format 1, or have a new default, the values that it behaved as.
@@ -100,6 +104,12 @@ RunRequest read_options(const std::filesystem::path& path, bool stored) {
       if (node.value<int>() == Archive::kFormatVersion) continue;
       refuse(path, line,
              fmt::format("this build knows no {} but {}", name, Archive::kFormatVersion));
+    }
+    if (node.is_table() && name == kFingerprint) {
+      for (const auto& [part, value] : *node.as_table()) {
+        asked.fingerprint.emplace_back(part.str(), value.value_or(""));
+      }
+      continue;
     }
     if (node.is_table()) {
       if (name == kDefaults) continue;
@@ -128,7 +138,7 @@ RunRequest read_stored_config(const std::filesystem::path& path) {
 }
 
 std::string config_text(std::string_view heading, std::span<const Option> options,
-                        const RunRequest& chosen) {
+                        const RunRequest& chosen, const TextOptions& fingerprint) {
   std::string text = fmt::format("# {}\n{} = {}\n", heading, kVersion, Archive::kFormatVersion);
   std::string defaults =
       "\n# Values that nobody chose. While one is the same above, --config derives it anew, so "
@@ -139,7 +149,12 @@ std::string config_text(std::string_view heading, std::span<const Option> option
     text += fmt::format("{:32}  # {}\n", line, option.help);
     if (chosen.find(option.name) == nullptr) defaults += fmt::format("{}.{}\n", kDefaults, line);
   }
-  return text + defaults;
+  text += defaults;
+  if (!fingerprint.empty()) text += "\n# What `hindsight eval` holds the task against.\n";
+  for (const auto& [name, value] : fingerprint) {
+    text += fmt::format("{}.{} = {}\n", kFingerprint, in_quotes(name), in_quotes(value));
+  }
+  return text;
 }
 
 }  // namespace hindsight::app

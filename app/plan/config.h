@@ -16,8 +16,9 @@ RunRequest read_config(const std::filesystem::path& path);
 RunRequest read_stored_config(const std::filesystem::path& path);
 
 // A line of TOML for each option, with its help as a comment, under the comment `heading`. Those
-// that `chosen` lacks stand again as `by_default.NAME`, by which read_config() knows them.
+// that `chosen` lacks stand again as `by_default.NAME`, by which read_config() knows them. Last
+// comes the fingerprint, as `trained_on.NAME`.
 std::string config_text(std::string_view heading, std::span<const Option> options,
-                        const RunRequest& chosen);
+                        const RunRequest& chosen, const TextOptions& fingerprint = {});
 
 }  // namespace hindsight::app

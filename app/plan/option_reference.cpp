@@ -33,8 +33,7 @@ std::vector<OptionFacts> facts_of(Owners&&... owners) {
 }
 
 std::vector<OptionGroup> collect_groups() {
-  std::vector<OptionGroup> groups = {
-      {Scope::kAll, "", facts_of(Options{}, Budget{}, RunOptions{})}};
+  std::vector<OptionGroup> groups = {{Scope::kAll, "", facts_of(RunPlan{})}};
   for (const TaskEntry& task : task_catalogue()) {
     OptionGroup group{Scope::kTask, std::string(task.name), facts_of(*task.make())};
     if (!group.options.empty()) groups.push_back(std::move(group));

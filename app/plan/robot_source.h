@@ -4,7 +4,7 @@
 
 namespace hindsight::app {
 
-// A MuJoCo task, built in or from the TOML file that the asked's task names.
+// A MuJoCo task, built in or from the TOML file that the request's task names.
 class RobotSource final : public TaskSource {
  public:
   LoadedTask load(const RunRequest& asked) override;

@@ -10,7 +10,6 @@
 #include <hindsight/app/plan/option_reference.h>
 #include <hindsight/app/plan/run_plan.h>
 #include <hindsight/common/support/error.h>
-#include <hindsight/common/support/text.h>
 
 namespace hindsight::app {
 namespace {
@@ -34,30 +33,21 @@ void located(const Assignment& assignment, const Action& action) {
   }
 }
 
-std::vector<std::pair<std::string_view, std::string_view>> named_values(std::string_view text) {
-  std::vector<std::pair<std::string_view, std::string_view>> values;
-  for (std::string_view line : text::words(text, "\n")) {
-    line = text::trim(line.substr(0, line.find("  #")));
-    const std::size_t sign = line.find(" = ");
-    if (sign != line.npos) values.emplace_back(line.substr(0, sign), line.substr(sign + 3));
-  }
-  return values;
-}
-
 }  // namespace
 
-void RunOptions::declare(OptionTable& table) {
-  table.add("learner", learner, "hierq or hac, as the task needs, or a baseline");
-  table.add("save_seconds", save_seconds, Range::closed(0, 1e9),
+void RunPlan::declare(OptionTable& table) {
+  options_.declare(table);
+  budget_.declare(table);
+  table.add("learner", learner_name_, "hierq or hac, as the task needs, or a baseline");
+  table.add("save_seconds", save_seconds_, Range::closed(0, 1e9),
             "Seconds between checkpoints; by default 2, or 50 times what a save takes");
 }
 
 RunPlan::RunPlan(const RunRequest& asked) {
   table_.add("task", task_name_, "The task");
   choose_task(asked);
-  options_.declare(table_);
-  budget_.declare(table_);
-  run_options_.declare(table_);
+  task_options_ = table_.options().size();
+  declare(table_);
   choose_learner(asked);
   for (const Assignment& assignment : asked.assignments()) {
     if (assignment.key != "task" && assignment.key != "learner") assign(assignment);
@@ -74,6 +64,12 @@ RunPlan::RunPlan(const RunRequest& asked) {
   if (task_.title.empty()) task_.title = terms().name;
   note_choices(asked);
   chosen_.set(Assignment{"task", task_name_});
+  keep_changes();
+}
+
+void RunPlan::keep_changes() {
+  own_budget_ = budget_;
+  own_choices_ = chosen_;
 }
 
 void RunPlan::note_choices(const RunRequest& asked) {
@@ -123,7 +119,7 @@ void RunPlan::choose_learner(const RunRequest& asked) {
       learner = &chosen;
     });
   }
-  run_options_.learner = learner->name;
+  learner_name_ = learner->name;
   if (learner->baseline_levels > 0) options_.levels = learner->baseline_levels;
   if (const Assignment* preset = asked.find("preset")) assign(*preset);
   learner_ = learner->make(options_.preset);
@@ -144,7 +140,7 @@ void RunPlan::refuse_if_foreign(const std::string& key) const {
   }
   if (owners.empty()) return;
   throw InputError(fmt::format("{} does not apply to {} with {}; it is an option of {}", key,
-                               task_name_, run_options_.learner, fmt::join(owners, " and ")));
+                               task_name_, learner_name_, fmt::join(owners, " and ")));
 }
 
 const TaskTerms& RunPlan::terms() const {
@@ -168,27 +164,24 @@ NewAgent RunPlan::make_agent() {
 }
 
 void RunPlan::change(const TextOptions& options, const TaskTerms& terms) {
-  Budget budget = budget_;
-  RunOptions run_options = run_options_;
-  OptionTable table;
-  budget.declare(table);
-  run_options.declare(table);
-  RunRequest changes;
-  changes.set(options);
-  // A bound on paths belongs to the target that it came with.
-  if (changes.find("target_success") != nullptr && changes.find("target_path_ratio") == nullptr) {
-    changes.set(Assignment{"target_path_ratio", "auto"});
-  }
+  Budget given{.max_seconds = own_budget_.max_seconds};
+  Budget rest = own_budget_;
+  OptionTable given_table;
+  OptionTable rest_table;
+  given.declare(given_table);
+  rest.declare(rest_table);
+  const RunRequest changes(options);
   for (const Assignment& change : changes.assignments()) {
-    if (table_.find(change.key) == nullptr) assign(change);  // which says why it is unknown
-    if (table.find(change.key) == nullptr || !may_change(change.key)) {
+    if (given_table.find(change.key) != nullptr) {
+      (change.value == "auto" ? rest_table : given_table).set(change.key, change.value);
+    } else if (change.key == "save_seconds" || table_.find(change.key) == nullptr) {
+      assign(change);  // which says why an option is unknown
+    } else {
       throw InputError(change.key + " cannot change once a run has begun");
     }
-    table.set(change.key,
-              change.key == "max_seconds" && change.value == "auto" ? "none" : change.value);
   }
-  budget_ = budget.resolved(terms);
-  run_options_ = run_options;
+  budget_ = given.or_else(rest).resolved(terms);
+  chosen_ = own_choices_;
   note_choices(changes);
 }
 
@@ -198,16 +191,25 @@ Evaluation RunPlan::evaluate(const std::filesystem::path& policy, const Evaluati
                             *options_.resolved(terms()).threads);
 }
 
-std::string RunPlan::identity() const {
-  std::string text;
-  for (const Option& option : table_.options()) {
-    if (!may_change(option.name)) text += fmt::format("{} = {}\n", option.name, option.text());
+TextOptions RunPlan::fingerprint() const {
+  TextOptions values;
+  for (const Option& option : std::span(table_.options()).first(task_options_)) {
+    values.emplace_back(option.name, option.text());
   }
   for (const Attachment& file : task_.attachments) {
-    text += fmt::format("the checksum of {} = {:016x}\n", file.name,
-                        XXH3_64bits(file.contents.data(), file.contents.size()));
+    values.emplace_back(
+        std::string(kChecksumOf) + file.name,
+        fmt::format("{:016x}", XXH3_64bits(file.contents.data(), file.contents.size())));
   }
-  return text;
+  return values;
+}
+
+TextOptions RunPlan::identity() const {
+  TextOptions values = fingerprint();
+  for (const Option& option : std::span(table_.options()).subspan(task_options_)) {
+    if (!may_change(option.name)) values.emplace_back(option.name, option.text());
+  }
+  return values;
 }
 
 bool may_change(std::string_view key) {
@@ -215,17 +217,6 @@ bool may_change(std::string_view key) {
       "max_steps", "max_seconds",  "target_success", "target_path_ratio",
       "threads",   "save_seconds", "max_memory"};
   return std::ranges::find(kKeys, key) != kKeys.end();
-}
-
-std::string first_difference(std::string_view now, std::string_view before) {
-  const auto earlier = named_values(before);
-  for (const auto& [name, value] : named_values(now)) {
-    for (const auto& [old_name, old_value] : earlier) {
-      if (name != old_name || value == old_value) continue;
-      return fmt::format("{} is {}, but was {}", name, value, old_value);
-    }
-  }
-  return "";
 }
 
 }  // namespace hindsight::app

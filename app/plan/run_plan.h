@@ -13,45 +13,50 @@
 
 namespace hindsight::app {
 
-// The options of a run that are neither its task's nor its agent's.
-struct RunOptions {
-  std::string learner = "auto";
-  std::optional<double> save_seconds;
-
-  void declare(OptionTable& table);
-};
+// In a fingerprint, before the name of an attachment.
+inline constexpr std::string_view kChecksumOf = "the checksum of ";
 
 // A request that was checked: its task is loaded, and each option is in its field. The preset comes
 // first, then the values that were given. An option that does not apply is an InputError.
 class RunPlan {
  public:
+  // With no task, to tell the defaults.
+  RunPlan() = default;
   explicit RunPlan(const RunRequest& asked);
   RunPlan(const RunPlan&) = delete;
   RunPlan& operator=(const RunPlan&) = delete;
+
+  // The options that every run has.
+  void declare(OptionTable& table);
 
   const LoadedTask& task() const { return task_; }
   const TaskTerms& terms() const;
   // Every option that applies, the task's name first, in the order of config.toml.
   const OptionTable& table() const { return table_; }
   const Options& options() const { return options_; }
-  const RunOptions& run_options() const { return run_options_; }
+  const std::string& learner() const { return learner_name_; }
+  std::optional<double> save_seconds() const { return save_seconds_; }
   const Budget& budget() const { return budget_; }
   // The options that were given, not left to a default.
   const RunRequest& chosen() const { return chosen_; }
 
   // Afterwards table() holds what the agent derived, except that `threads` stays as it was given.
   NewAgent make_agent();
-  // Changes options for which may_change() holds; "auto" stands for the default in an agent's
-  // terms.
+  // Sets the budget or save_seconds. What is left out of the budget is as the run was asked for,
+  // whatever earlier calls set, and "auto" is the default in the agent's `terms`.
   void change(const TextOptions& options, const TaskTerms& terms);
+  // Makes the present budget the one that the run was asked for.
+  void keep_changes();
 
   // Runs a policy file of this learner on task(), or on `other`.
   Evaluation evaluate(const std::filesystem::path& policy, const EvaluationRequest& request,
                       const AnyTask* other = nullptr) const;
 
-  // A line "name = value" for each option and attachment that decides what is learned. Two runs
-  // with the same lines have the same weights at the same step.
-  std::string identity() const;
+  // The task's options, and a checksum of each of its files.
+  TextOptions fingerprint() const;
+  // The same, and all other options that decide what is learned. Two runs with the same identity
+  // have the same weights at the same step.
+  TextOptions identity() const;
 
  private:
   void choose_task(const RunRequest& asked);
@@ -65,7 +70,12 @@ class RunPlan {
   const TaskEntry* entry_ = nullptr;  // null for the caller's own task
   Options options_;
   Budget budget_;
-  RunOptions run_options_;
+  std::string learner_name_ = "auto";
+  std::optional<double> save_seconds_;
+  // What change() starts from.
+  Budget own_budget_;
+  RunRequest own_choices_;
+  std::size_t task_options_ = 0;  // which come first in the table
   std::unique_ptr<TaskSource> source_;
   std::unique_ptr<LearnerSource> learner_;
   OptionTable table_;
@@ -74,9 +84,5 @@ class RunPlan {
 
 // Whether an option has no bearing on what is learned by a given step.
 bool may_change(std::string_view key);
-
-// Such as "gamma is 0.9, but was 0.98", for the first name with different values in two texts of
-// lines "name = value". Empty if there is none.
-std::string first_difference(std::string_view now, std::string_view before);
 
 }  // namespace hindsight::app

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include <hindsight/app/plan/run_request.h>
 
 namespace hindsight::app {
@@ -34,6 +36,21 @@ void RunRequest::erase_defaults() {
 const Assignment* RunRequest::find(std::string_view key) const {
   const auto found = std::ranges::find(assignments_, key, &Assignment::key);
   return found == assignments_.end() ? nullptr : &*found;
+}
+
+TextOptions RunRequest::values() const {
+  TextOptions values;
+  for (const Assignment& given : assignments_) values.emplace_back(given.key, given.value);
+  return values;
+}
+
+std::string first_difference(const TextOptions& now, const TextOptions& before) {
+  for (const auto& [name, value] : now) {
+    const auto old = std::ranges::find(before, name, &TextOptions::value_type::first);
+    if (old == before.end() || old->second == value) continue;
+    return fmt::format("{} is {}, but was {}", name, value, old->second);
+  }
+  return "";
 }
 
 std::string option_name(std::string key) {

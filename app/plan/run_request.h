@@ -33,6 +33,7 @@ struct Assignment {
 class RunRequest {
  public:
   RunRequest() = default;
+  explicit RunRequest(const TextOptions& options) { set(options); }
   // A task of the catalogue.
   explicit RunRequest(std::string task, const TextOptions& options = {});
   // An environment of the caller's own.
@@ -49,8 +50,10 @@ class RunRequest {
   const Assignment* find(std::string_view key) const;
 
   const std::vector<Assignment>& assignments() const { return assignments_; }
+  TextOptions values() const;
 
   std::optional<AnyTask> own_task;
+  TextOptions fingerprint;  // of the task that a stored run was trained on
 
  private:
   std::vector<Assignment> assignments_;
@@ -58,5 +61,9 @@ class RunRequest {
 
 // A key with underscores for its dashes.
 std::string option_name(std::string key);
+
+// Such as "gamma is 0.9, but was 0.98", for the first name that has different values. Empty if
+// there is none.
+std::string first_difference(const TextOptions& now, const TextOptions& before);
 
 }  // namespace hindsight::app

@@ -8,6 +8,7 @@
 #include <hindsight/app/report/report.h>
 #include <hindsight/app/report/track.h>
 #include <hindsight/app/report/value_map.h>
+#include <hindsight/app/runs/fields.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hierq/agent.h>
 
@@ -52,32 +53,29 @@ Json target_data(const Target& target) {
 }
 
 Json summary_data(const Summary& summary) {
-  return {{"seed", std::to_string(summary.seed)},  // too long, at times, for a script's numbers
-          {"solved", summary.solved},
-          {"interrupted", summary.interrupted},
-          {"steps", summary.steps},
-          {"episodes", summary.episodes},
-          {"unstable", summary.unstable_episodes},
-          {"seconds", number(summary.train_seconds)},
-          {"success", number(summary.success_rate.value_or(kUnknown))},
-          {"pathRatio", number(summary.path_ratio.value_or(kUnknown))}};
+  Json data;
+  for_each_field(summary,
+                 [&data](const char* name, const auto& value) { data[name] = or_nan(value); });
+  data["seed"] = std::to_string(summary.seed);  // too long, at times, for a script's numbers
+  return data;
 }
 
+// A list for each field.
 Json history_data(const std::vector<Progress>& history, int levels) {
-  Json data = {{"steps", numbers(history, &Progress::steps)},
-               {"episodes", numbers(history, &Progress::validation_episodes)},
-               {"success", numbers(history, &Progress::success_rate)},
-               {"pathRatio", numbers(history, &Progress::path_ratio)}};
+  const auto columns = [&history](const auto& part_of) {
+    Json data;
+    for_each_field(part_of(Progress{}),
+                   [&](const char* name, auto) { data[name] = Json::array(); });
+    for (const Progress& row : history) {
+      for_each_field(part_of(row), [&](const char* name, auto value) {
+        data[name].push_back(number(static_cast<double>(value)));
+      });
+    }
+    return data;
+  };
+  Json data = columns(std::identity());
   for (int level = 0; level < levels; ++level) {
-    const auto column = [&](double LevelProgress::*field) {
-      return numbers(history, [&](const Progress& row) { return row.levels[level].*field; });
-    };
-    data["levels"].push_back({{"reached", column(&LevelProgress::subgoals_reached)},
-                              {"failed", column(&LevelProgress::tests_failed)},
-                              {"lowestQ", column(&LevelProgress::lowest_q)},
-                              {"highestQ", column(&LevelProgress::highest_q)},
-                              {"criticLoss", column(&LevelProgress::critic_loss)},
-                              {"actorLoss", column(&LevelProgress::actor_loss)}});
+    data["levels"].push_back(columns([level](const Progress& row) { return row.levels[level]; }));
   }
   return data;
 }

@@ -53,7 +53,7 @@ struct ComparisonFacts {
   struct Estimate {
     double median = kUnknown;
     double interquartile_mean = kUnknown;
-    double low = kUnknown;  // the 95% bootstrap interval of that mean
+    double low = kUnknown;  // the 95% interval of that mean
     double high = kUnknown;
   };
 

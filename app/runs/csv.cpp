@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <vector>
@@ -8,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <hindsight/app/runs/csv.h>
+#include <hindsight/app/runs/fields.h>
 
 namespace hindsight::app {
 namespace {
@@ -35,19 +35,18 @@ std::string text(std::string_view value) {
   return cell + '"';
 }
 
-struct LevelColumn {
-  std::string_view name;
-  double LevelProgress::*field;
-};
-
-constexpr std::array<LevelColumn, 6> kLevelColumns = {{
-    {"subgoals_reached", &LevelProgress::subgoals_reached},
-    {"tests_failed", &LevelProgress::tests_failed},
-    {"lowest_q", &LevelProgress::lowest_q},
-    {"highest_q", &LevelProgress::highest_q},
-    {"critic_loss", &LevelProgress::critic_loss},
-    {"actor_loss", &LevelProgress::actor_loss},
-}};
+// Calls visit(name, text) for each cell of a row of progress.csv.
+template <class Visit>
+void for_each_cell(const Progress& progress, int levels, const Visit& visit) {
+  for_each_field(progress, [&](const char* name, auto value) {
+    visit(name, number(static_cast<double>(value), std::integral<decltype(value)> ? 17 : 6));
+  });
+  for (int level = 0; level < levels; ++level) {
+    for_each_field(progress.levels[level], [&](const char* name, double value) {
+      visit(fmt::format("level{}_{}", level, name), number(value));
+    });
+  }
+}
 
 std::vector<std::string> varied_keys(std::span<const ArmResult> results) {
   std::vector<std::string> keys;
@@ -62,30 +61,13 @@ std::vector<std::string> varied_keys(std::span<const ArmResult> results) {
 }  // namespace
 
 std::string progress_csv(std::span<const Progress> history, int levels) {
-  Row names = {
-      "steps",      "episodes",   "train_seconds",       "eval_seconds",     "success_rate",
-      "mean_steps", "path_ratio", "validation_episodes", "unstable_episodes"};
-  for (int level = 0; level < levels; ++level) {
-    for (const LevelColumn& column : kLevelColumns) {
-      names.push_back(fmt::format("level{}_{}", level, column.name));
-    }
-  }
+  Row names;
+  for_each_cell(Progress{}, levels,
+                [&](const auto& name, const auto&) { names.emplace_back(name); });
   std::string csv = line(names);
   for (const Progress& progress : history) {
-    Row row = {fmt::to_string(progress.steps),
-               fmt::to_string(progress.episodes),
-               number(progress.train_seconds),
-               number(progress.eval_seconds),
-               number(progress.success_rate),
-               number(progress.mean_steps),
-               number(progress.path_ratio),
-               fmt::to_string(progress.validation_episodes),
-               fmt::to_string(progress.unstable_episodes)};
-    for (int level = 0; level < levels; ++level) {
-      for (const LevelColumn& column : kLevelColumns) {
-        row.push_back(number(progress.levels[level].*column.field));
-      }
-    }
+    Row row;
+    for_each_cell(progress, levels, [&](const auto&, const auto& cell) { row.push_back(cell); });
     csv += line(row);
   }
   return csv;

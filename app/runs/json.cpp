@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <hindsight/app/runs/fields.h>
 #include <hindsight/app/runs/json.h>
 #include <hindsight/app/runs/run_folder.h>
 #include <hindsight/common/support/file.h>
@@ -15,10 +16,6 @@ std::string text_of(const Json& json) {
   return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
 }
 
-std::optional<double> optional_number(const Json& json) {
-  return json.is_null() ? std::nullopt : std::optional(json.get<double>());
-}
-
 template <class Convert>
 auto read_json(const std::filesystem::path& path, const Convert& convert) {
   try {
@@ -28,37 +25,22 @@ auto read_json(const std::filesystem::path& path, const Convert& convert) {
   }
 }
 
-Json from_summary(const Summary& summary) {
+template <class Record>
+Json from_fields(const Record& record) {
   Json json;
-  json["task"] = summary.task;
-  json["levels"] = summary.levels;
-  json["seed"] = summary.seed;
-  json["solved"] = summary.solved;
-  json["steps"] = summary.steps;
-  json["episodes"] = summary.episodes;
-  json["train_seconds"] = summary.train_seconds;
-  json["eval_seconds"] = summary.eval_seconds;
-  json["success_rate"] = summary.success_rate.value_or(kUnknown);
-  json["path_ratio"] = summary.path_ratio.value_or(kUnknown);
-  json["unstable_episodes"] = summary.unstable_episodes;
-  json["interrupted"] = summary.interrupted;
-  json["message"] = summary.message;
+  for_each_field(record,
+                 [&json](const char* name, const auto& value) { json[name] = or_nan(value); });
   return json;
 }
 
+// Format 1 had fewer fields.
 Summary to_summary(const Json& json) {
-  return {.task = json.at("task"),
-          .levels = json.at("levels"),
-          .seed = json.at("seed"),
-          .solved = json.at("solved"),
-          .steps = json.at("steps"),
-          .episodes = json.at("episodes"),
-          .unstable_episodes = json.at("unstable_episodes"),
-          .train_seconds = json.at("train_seconds"),
-          .eval_seconds = json.at("eval_seconds"),
-          .success_rate = optional_number(json.at("success_rate")),
-          .path_ratio = optional_number(json.at("path_ratio")),
-          .message = json.value("message", "")};
+  Summary summary{.steps = json.at("steps"), .policy_steps = json.at("steps")};
+  for_each_field(summary, [&json]<class T>(const char* name, T& value) {
+    if (json.value(name, Json()).is_null()) return;
+    value = json[name].get<std::conditional_t<std::same_as<T, std::optional<double>>, double, T>>();
+  });
+  return summary;
 }
 
 Json from_arm(const Arm& arm) {
@@ -88,7 +70,7 @@ Json from_estimate(const ComparisonFacts::Estimate& estimate) {
 }  // namespace
 
 std::string result_json(const RunResult& result) {
-  Json json = from_summary(result.summary);
+  Json json = from_fields(result.summary);
   json["diverged"] = result.diverged;
   Json& curve = json["curve"] = Json::array();
   for (const ComparisonFacts::Validation& point : result.curve) {
@@ -128,21 +110,14 @@ ComparisonPlan read_plan(const std::filesystem::path& folder) {
 }
 
 std::string summary_json(const Summary& summary, const std::filesystem::path& folder) {
-  Json json = from_summary(summary);
+  Json json = from_fields(summary);
   json["run"] = folder.string();
   return text_of(json);
 }
 
 std::string evaluation_json(const Evaluation& evaluation, std::optional<int> skipped) {
-  Json json;
-  json["episodes"] = evaluation.episodes();
-  json["success_rate"] = evaluation.success_rate();
-  json["mean_steps"] = evaluation.mean_steps();
-  if (skipped) {
-    json["path_ratio"] = evaluation.path_ratio().value_or(kUnknown);
-    json["skipped"] = *skipped;
-  }
-  json["unstable_episodes"] = evaluation.unstable_episodes();
+  Json json = from_fields(evaluation);
+  if (skipped) json["skipped"] = *skipped;
   return text_of(json);
 }
 

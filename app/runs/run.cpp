@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <new>
 #include <utility>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -42,6 +43,12 @@ class Chore {
   double seconds_ = 0;
 };
 
+// For a save that must not wait for slow episodes.
+class Hurried final : public Monitor {
+ public:
+  bool interrupted() override { return true; }
+};
+
 }  // namespace
 
 // Stands between the agent and the caller's monitor, and keeps the folder up to date.
@@ -51,8 +58,7 @@ class Run::Saver final : public Monitor {
       : run_(&run), folder_(std::move(folder)), inner_(&inner) {}
 
   void on_pause(const Summary& so_far) override {
-    checkpoint_.run_if_due([this] { run_->save_state(folder_); },
-                           run_->plan().run_options().save_seconds);
+    checkpoint_.run_if_due([this] { run_->save_state(folder_); }, run_->plan().save_seconds());
     if (log_is_behind_) {
       log_.run_if_due([this] {
         write_files(folder_, std::array{progress_file(run_->agent())});
@@ -104,6 +110,7 @@ Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<
 
   Run run(asked);
   run.change(later);
+  run.plan_->keep_changes();
   run.folders_ = {stamp};
   if (fs::exists(folder / kPolicyFile) && !fs::exists(folder / kCheckpointFile)) {
     throw InputError(fmt::format(
@@ -118,8 +125,8 @@ Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<
 void Run::load(const fs::path& folder) {
   if (!fs::exists(folder / kCheckpointFile)) return;
   const Archive archive = Archive::open(folder / kCheckpointFile, kCheckpointKind);
-  std::string identity;
-  archive.text("options", identity);
+  TextOptions identity;
+  serialize_identity(archive, identity);
   if (const std::string change = first_difference(plan_->identity(), identity); !change.empty()) {
     archive.refuse(change + " when it was saved; undo that change, or train a new run");
   }
@@ -131,8 +138,8 @@ std::vector<std::string> Run::notes() const {
   std::vector<std::string> notes = plan_->task().notes;
   notes.insert(notes.end(), made_.notes.begin(), made_.notes.end());
   const Options& options = plan_->options();
-  notes.push_back(fmt::format("{}, {} preset: {}, horizon {}, seed {}",
-                              plan_->run_options().learner, plan_->table().find("preset")->text(),
+  notes.push_back(fmt::format("{}, {} preset: {}, horizon {}, seed {}", plan_->learner(),
+                              plan_->table().find("preset")->text(),
                               counted(options.levels, "level"), *options.horizon, options.seed));
   notes.push_back(describe(plan_->budget()));
   return notes;
@@ -155,15 +162,33 @@ Summary Run::train(Monitor& monitor) {
 
 Summary Run::train(const fs::path& folder, Monitor& monitor) {
   const FolderLock lock = claim(folder);
-  Saver saver(*this, folder, monitor);
   try {
-    Summary summary = train(saver);
-    save_all(folder, monitor);
+    Summary summary = train_or_rescue(folder, monitor);
+    Hurried hurried;
+    save_all(folder, summary.success_rate ? monitor : hurried);
     return summary;
   } catch (const DivergenceError& error) {
     keep_last_good(folder, monitor);
     throw DivergenceError(fmt::format("{}. {} keeps the last good policy, from step {}",
                                       error.what(), folder.string(), agent().summary().steps));
+  }
+}
+
+Summary Run::train_or_rescue(const fs::path& folder, Monitor& monitor) {
+  try {
+    Saver saver(*this, folder, monitor);
+    return train(saver);
+  } catch (const std::bad_alloc&) {
+    throw;  // the learner may be in no state to be saved
+  } catch (...) {
+    const std::exception_ptr cause = std::current_exception();
+    try {
+      Hurried hurried;
+      if (!diverged_) save_all(folder, hurried);
+    } catch (...) {
+      std::rethrow_exception(cause);  // the folder keeps its last checkpoint
+    }
+    throw;
   }
 }
 
@@ -199,13 +224,21 @@ void Run::save(const fs::path& folder) {
   save_all(folder, nobody);
 }
 
+std::optional<fs::path> Run::make_room(const fs::path& folder) {
+  std::error_code ignored;
+  const bool trained =
+      fs::exists(folder / kConfigFile, ignored) && fs::exists(folder / kCheckpointFile, ignored);
+  if (diverged_ || !trained || std::ranges::count(folders_, FolderStamp::of(folder)) > 0) return {};
+  return set_run_aside(folder);
+}
+
 FolderLock Run::claim(const fs::path& folder) {
   if (diverged_) throw DivergenceError("this agent has diverged, so it is not saved");
   std::vector<Attachment> files = plan_->task().attachments;
   files.insert(files.end(), callers_files_.begin(), callers_files_.end());
   files.push_back({std::string(kConfigFile),
                    config_text("Every option of this run. `hindsight train --config` repeats it.",
-                               plan_->table().options(), plan_->chosen())});
+                               plan_->table().options(), plan_->chosen(), plan_->fingerprint())});
 
   const auto known =
       std::ranges::find(folders_, FolderStamp::of(folder).folder, &FolderStamp::folder);
@@ -238,8 +271,8 @@ void Run::save_state(const fs::path& folder) {
   const fs::path next_policy = folder / fmt::format("{}.next", kPolicyFile);
   agent().save_policy(next_policy);
   const Archive archive = Archive::create(kCheckpointKind);
-  std::string identity = plan_->identity();
-  archive.text("options", identity);
+  TextOptions identity = plan_->identity();
+  serialize_identity(archive, identity);
   archive.text("title", title_);
   agent().serialize(archive);
   archive.write(folder / kCheckpointFile);

@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include <hindsight/app/plan/config.h>
+#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/app/runs/run_folder.h>
 #include <hindsight/common/support/file.h>
+#include <hindsight/common/support/text.h>
 
 namespace hindsight::app {
 namespace {
@@ -126,6 +128,47 @@ RunRequest read_run_config(const fs::path& folder) {
                                    ? "it is a comparison, so name one of the runs inside it"
                                : fs::exists(folder, ignored) ? "it holds no config.toml"
                                                              : "it does not exist"));
+}
+
+TextOptions read_fingerprint(const fs::path& folder) {
+  TextOptions fingerprint = read_run_config(folder).fingerprint;
+  // Format 1 has it only in the checkpoint.
+  if (fingerprint.empty() && fs::exists(folder / kCheckpointFile)) {
+    serialize_identity(Archive::open(folder / kCheckpointFile, "checkpoint"), fingerprint);
+  }
+  return fingerprint;
+}
+
+void serialize_identity(const Archive& checkpoint, TextOptions& identity) {
+  constexpr std::string_view kSign = " = ";
+  std::string lines;
+  for (const auto& [name, value] : identity) lines += fmt::format("{}{}{}\n", name, kSign, value);
+  checkpoint.text("options", lines);
+  if (!checkpoint.loading()) return;
+  for (const std::string_view line : text::words(lines, "\n")) {
+    const std::size_t sign = line.find(kSign);
+    if (sign != line.npos)
+      identity.emplace_back(line.substr(0, sign), line.substr(sign + kSign.size()));
+  }
+}
+
+fs::path set_run_aside(const fs::path& folder) {
+  const FolderLock lock(folder);
+  std::vector<fs::path> names;
+  for (const auto& [name, value] : read_fingerprint(folder)) {
+    if (!name.starts_with(kChecksumOf)) continue;
+    const fs::path file = fs::path(name.substr(kChecksumOf.size())).lexically_normal();
+    if (file.has_filename() && file.is_relative() && *file.begin() != "..") names.push_back(file);
+  }
+  names.insert(names.end(), {kEnvironmentFile, kResultFile, kReportFile, kProgressFile, kPolicyFile,
+                             kCheckpointFile, kConfigFile});
+  fs::path aside = numbered_folder(folder, "earlier");
+  for (const fs::path& name : names) {
+    if (!fs::is_regular_file(folder / name)) continue;
+    fs::create_directories((aside / name).parent_path());
+    fs::rename(folder / name, aside / name);
+  }
+  return aside;
 }
 
 fs::path numbered_folder(const fs::path& parent, std::string_view name) {

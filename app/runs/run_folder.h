@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <hindsight/app/plan/catalogue.h>
+#include <hindsight/common/support/archive.h>
 #include <hindsight/common/support/error.h>
 
 namespace hindsight::app {
@@ -17,6 +18,7 @@ inline constexpr std::string_view kCheckpointFile = "checkpoint";
 inline constexpr std::string_view kProgressFile = "progress.csv";
 inline constexpr std::string_view kResultFile = "result.json";
 inline constexpr std::string_view kReportFile = "report.html";
+inline constexpr std::string_view kEnvironmentFile = "environment.json";  // of a run from Python
 inline constexpr std::string_view kComparisonFile = "comparison.json";
 inline constexpr std::string_view kSummaryFile = "summary.csv";
 
@@ -68,6 +70,15 @@ void make_folder(const std::filesystem::path& folder);
 
 // The options of the run in `folder`; an InputError if there is none.
 RunRequest read_run_config(const std::filesystem::path& folder);
+
+// The fingerprint of the task that the run in `folder` was trained on; empty if it has none.
+TextOptions read_fingerprint(const std::filesystem::path& folder);
+
+// The options that a checkpoint was trained with; see RunPlan::identity().
+void serialize_identity(const Archive& checkpoint, TextOptions& identity);
+
+// Moves the files of the run in `folder`, and no others, to a new "earlier-N" inside it.
+std::filesystem::path set_run_aside(const std::filesystem::path& folder);
 
 // Reserves "<parent>/<name>-1", or the first such number that is free.
 std::filesystem::path numbered_folder(const std::filesystem::path& parent, std::string_view name);

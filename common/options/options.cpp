@@ -1,7 +1,7 @@
 #include <hindsight/common/options/options.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/common/support/parallel.h>
-#include <hindsight/common/training/evaluation.h>
+#include <hindsight/common/training/validation.h>
 
 namespace hindsight {
 namespace {
@@ -28,10 +28,11 @@ void Options::declare(OptionTable& table) {
   table.add("hindsight_actions", hindsight_actions,
             "Replace a missed subgoal by the state achieved");
   table.add("hindsight_goals", hindsight_goals, "Also learn about the goals that were achieved");
-  table.add("validation_episodes", validation_episodes, Range::closed(100, kMaxEpisodes),
-            "Noise-free episodes that must meet the target");
+  table.add("validation_episodes", validation_episodes,
+            Range::closed(kFewestEpisodes, kMaxEpisodes),
+            "Noise-free episodes that decide a close validation; a clear one takes fewer");
   table.add("validation_interval", validation_interval, Range::closed(1, kMaxCount),
-            "Steps between validations, or a sixteenth of the steps so far if that is more");
+            "The fewest steps between validations, which thin out as a run grows");
 }
 
 Options Options::resolved(const TaskTerms& task) const {
@@ -63,18 +64,26 @@ void Budget::declare(OptionTable& table) {
   table.add("max_steps", max_steps, Range::closed(1, kMaxCount),
             "Primitive training steps, counted from the start of the run");
   table.add("max_seconds", max_seconds, Range::above(0, 1e9).or_none(),
-            "Wall-clock seconds for this call");
+            "Wall-clock seconds for this call, evaluation included");
   table.add("target_success", target_success, Range::above(0, 1).or_none(),
             "Stop when validation episodes succeed at this rate");
   table.add("target_path_ratio", target_path_ratio, Range::closed(1, 1000).or_none(),
             "And when their steps average at most this many times the shortest path");
 }
 
+Budget Budget::or_else(const Budget& other) const {
+  Budget budget = *this;
+  if (!max_steps) budget.max_steps = other.max_steps;
+  if (target_success || !other.target_success) return budget;
+  budget.target_success = other.target_success;
+  if (!target_path_ratio) budget.target_path_ratio = other.target_path_ratio;
+  return budget;
+}
+
 Budget Budget::resolved(const TaskTerms& task) const {
-  // The task's bound on paths belongs to its default target, not to one that the caller names.
-  return validated(Budget{
-      max_steps.value_or(task.max_steps), max_seconds, target_success.value_or(task.target.success),
-      target_path_ratio.value_or(target_success ? kNever : task.target.path_ratio)});
+  Budget budget = or_else({task.max_steps, kNever, task.target.success, task.target.path_ratio});
+  budget.target_path_ratio = budget.target_path_ratio.value_or(kNever);
+  return validated(budget);
 }
 
 }  // namespace hindsight

@@ -51,6 +51,9 @@ struct Budget {
 
   void declare(OptionTable& table);
 
+  // With what is empty taken from `other`. A bound on paths belongs to the target that it came
+  // with.
+  Budget or_else(const Budget& other) const;
   // Validates, and fills in all that is empty.
   Budget resolved(const TaskTerms& task) const;
 };

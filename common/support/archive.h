@@ -86,13 +86,10 @@ class Archive {
     static Tensor of(std::span<T> values, std::vector<std::size_t> shape) {
       static_assert(std::is_trivially_copyable_v<T>);
       static_assert(!std::is_same_v<T, bool>, "store an integer: not every byte is a valid bool");
-      std::string type = "U8";
-      if constexpr (std::is_arithmetic_v<T>) {
-        type = std::is_floating_point_v<T> ? "F" : std::is_signed_v<T> ? "I" : "U";
-        type += std::to_string(8 * sizeof(T));
-      } else {
-        shape.push_back(sizeof(T));
-      }
+      constexpr bool kNumber = std::is_arithmetic_v<T>;
+      std::string type(1, std::is_floating_point_v<T> ? 'F' : std::is_signed_v<T> ? 'I' : 'U');
+      type += std::to_string(kNumber ? 8 * sizeof(T) : 8);
+      if (!kNumber) shape.push_back(sizeof(T));
       return {std::move(type), std::move(shape), std::as_writable_bytes(values)};
     }
   };

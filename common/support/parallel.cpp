@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <atomic>
+#include <tuple>
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
 
 #include <hindsight/common/support/parallel.h>
 
@@ -25,6 +28,10 @@ struct Handover {
 #endif
 };
 
+// oneTBB's threads do not survive a fork, and its locks may be held for ever. So a child of a
+// process that has used them leaves it alone, and works on one thread.
+std::atomic<bool> threads_are_lost = false;
+
 }  // namespace
 
 int available_cores() { return tbb::info::default_concurrency(); }
@@ -34,14 +41,24 @@ struct Workers::Arena : tbb::task_arena {
 };
 
 Workers::Workers(int threads) : threads_(threads > 1 ? std::min(threads, available_cores()) : 1) {
-  if (threads_ > 1) arena_ = std::make_unique<Arena>(threads_);
+  if (threads_ == 1 || threads_are_lost) return;
+  [[maybe_unused]] static const int registered =
+      ::pthread_atfork(nullptr, nullptr, [] { threads_are_lost = true; });
+  arena_ = std::make_unique<Arena>(threads_);
 }
 
 Workers::Workers(Workers&&) noexcept = default;
 Workers& Workers::operator=(Workers&&) noexcept = default;
-Workers::~Workers() = default;
+
+Workers::~Workers() {
+  if (threads_are_lost) std::ignore = arena_.release();
+}
 
 void Workers::spread(int count, const void* body, void (*call)(const void*, int)) {
+  if (threads_are_lost) {
+    for (int index = 0; index < count; ++index) call(body, index);
+    return;
+  }
   Handover work;
   Handover results;
   const auto piece = [&](int index) {

@@ -15,7 +15,7 @@ enum class Purpose : std::uint64_t {
   kWeights,
   kReplay,
   kProbe,
-  kBootstrap,
+  kPlayoffEpisodes,
 };
 
 // A SplitMix64 stream (Steele et al. 2014). Its distributions are written here because the

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include <hindsight/common/support/archive.h>
 #include <hindsight/common/training/evaluation.h>
 #include <hindsight/common/training/progress.h>
+#include <hindsight/common/training/validation.h>
 
 namespace hindsight {
 
@@ -25,17 +27,19 @@ class Agent {
   Summary train(const Budget& budget = {});
   Summary train(const Budget& budget, Monitor& monitor);
 
+  // Plays the policy that the run gives: its best validated one, or the latest if none succeeded.
   Evaluation evaluate(const EvaluationRequest& request = {}) { return engine().evaluate(request); }
 
-  // The top level's estimate for each state, on its way to `goal`.
+  // The top level's latest estimate for each state, on its way to `goal`.
   std::vector<float> values(std::span<const Vector> states, const Vector& goal) {
     return engine().values(states, goal);
   }
 
-  // All that acting needs. The same training gives the same bytes.
+  // All that acting as in evaluate() needs. The same training gives the same bytes.
   void save_policy(const std::filesystem::path& path) { engine().save_policy(path); }
 
-  // All that training on needs. Load into a new agent with the same task and options.
+  // All that training on from the latest weights needs, and the best policy too. Load into a new
+  // agent with the same task and options.
   void save_checkpoint(const std::filesystem::path& path);
   void load_checkpoint(const std::filesystem::path& path);
   // The same, for a caller that keeps entries of its own in the file.
@@ -50,12 +54,6 @@ class Agent {
   // The part that knows the learner's types; see Session.
   class Engine {
    public:
-    struct Counters {
-      std::int64_t steps = 0;
-      std::int64_t episodes = 0;  // finished
-      std::int64_t unstable_episodes = 0;
-    };
-
     virtual ~Engine() = default;
 
     // Trains to the first point at or after `steps` where a pause is allowed. A learner with long
@@ -67,7 +65,12 @@ class Agent {
     virtual std::string diagnosis() const = 0;
     // Reports on the time since the last call.
     virtual LevelProgress take_progress(int level) = 0;
+    // The run gives the policy that was last kept, except at a step where the latest is preferred.
+    virtual void keep_latest() = 0;
+    virtual void prefer_latest() = 0;
+    virtual std::int64_t policy_steps() const = 0;
     virtual Evaluation evaluate(const EvaluationRequest& request) = 0;
+    virtual Evaluation evaluate_latest(const EvaluationRequest& request) = 0;
     virtual std::vector<float> values(std::span<const Vector> states, const Vector& goal) = 0;
     virtual void save_policy(const std::filesystem::path& path) = 0;
     virtual void serialize(const Archive& archive) = 0;
@@ -83,17 +86,39 @@ class Agent {
   virtual Engine& engine() = 0;
 
  private:
+  struct Call;
+  using Play = Evaluation (Engine::*)(const EvaluationRequest&);
+
+  // What the last validation found. Checkpoints store these bytes.
+  struct Verdict {
+    std::int64_t steps = -1;
+    Target target;
+    std::int64_t passed = 0;
+  };
+
+  // False if a validation was cut short.
+  bool train_until_done(const Call& call);
   void train_briefly(std::int64_t until);
-  // False if interrupted.
-  bool validate(const Target& target, Monitor& monitor);
-  Evaluation timed_evaluation(EvaluationRequest request, Monitor& monitor);
-  bool validated_now();
-  bool solved(const Target& target);
+  // False if cut short.
+  bool validate(const Call& call, bool scheduled);
+  void record(const Evaluation& evaluation, double success_rate);
+  void play_off(const Call& call);
+  Evaluation play(Play policy, EvaluationRequest request, const Call& call, double deadline);
+  int test_episodes() const;
+  double seconds_for_test(const Budget& budget) const;
+  double validation_deadline(const Call& call) const;
+  bool has_verdict(const Target& target);
+  void load_format_1(const Archive& archive);
 
   TaskTerms terms_;
   Options options_;
   std::vector<Progress> history_;
-  std::int64_t last_scheduled_validation_ = 0;
+  ValidationSchedule schedule_;
+  Verdict verdict_;
+  bool verdict_is_loaded_ = false;
+  double best_score_ = 0;  // of the policy that the engine keeps
+  int longest_stall_ = 0;  // of a success, in the last scheduled validation that had any
+  std::int64_t eval_steps_ = 0;
   std::int64_t steps_between_pauses_ = 1;
   double train_seconds_ = 0;
   double eval_seconds_ = 0;

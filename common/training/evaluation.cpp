@@ -4,20 +4,25 @@
 #include <hindsight/common/training/evaluation.h>
 
 namespace hindsight {
-namespace {
 
-// Standard errors by which a sample must fall short before it is given up.
-constexpr double kDoubt = 2.5;
-constexpr int kFewestRatios = 30;
+RateInterval rate_interval(double successes, double episodes, double z) {
+  const auto bound = [episodes](double count, double errors) {
+    const double spread = std::sqrt(count * (1 - count / episodes) + errors * errors / 4);
+    return (count + errors * errors / 2 + errors * spread) / (episodes + errors * errors);
+  };
+  RateInterval interval;
+  if (successes > 0.5) interval.low = bound(successes - 0.5, -z);
+  if (successes < episodes - 0.5) interval.high = bound(successes + 0.5, z);
+  return interval;
+}
 
-}  // namespace
-
-void Evaluation::add(Ending ending, int steps, std::optional<double> shortest_steps) {
+void Evaluation::add(Ending ending, int steps, std::optional<double> shortest_steps, int stall) {
   ++episodes_;
   steps_ += steps;
   if (ending == Ending::kUnstable) ++unstable_;
   if (ending != Ending::kSuccess) return;
   ++successes_;
+  longest_stall_ = std::max(longest_stall_, stall);
   if (!shortest_steps) return;
   const double ratio = steps / *shortest_steps;
   ++ratios_;
@@ -36,17 +41,10 @@ std::optional<double> Evaluation::path_ratio() const {
   return ratio_sum_ / ratios_;
 }
 
-bool Evaluation::hopeless(const Target& target, int planned) const {
-  const int failures = episodes_ - successes_;
-  if (static_cast<double>(planned - failures) / planned < target.success) return true;
-
-  const double expected = episodes_ * (1 - target.success);
-  if (failures > expected + kDoubt * std::sqrt(expected * target.success) + 1) return true;
-
-  if (ratios_ < kFewestRatios) return false;
+double Evaluation::path_ratio_error() const {
+  if (ratios_ == 0) return 0;
   const double mean = ratio_sum_ / ratios_;
-  const double variance = std::max(ratio_squares_ / ratios_ - mean * mean, 0.0);
-  return mean - kDoubt * std::sqrt(variance / ratios_) > target.path_ratio;
+  return std::sqrt(std::max(ratio_squares_ / ratios_ - mean * mean, 0.0) / ratios_);
 }
 
 }  // namespace hindsight

@@ -30,12 +30,16 @@ struct Trace {
 
 inline constexpr int kMaxEpisodes = 10'000'000;
 
+class Evaluation;
+
 struct EvaluationRequest {
   int episodes = 100;
   std::uint64_t seed = 0;
   Purpose purpose = Purpose::kTestEpisodes;
-  // Give up as soon as this is out of reach.
-  std::optional<Target> target;
+  // Asked after each batch of episodes, which then start small; true ends the evaluation.
+  std::function<bool(const Evaluation&)> enough;
+  // If set, episodes that are stuck end as failures. It is the longest stall known of a success.
+  std::optional<int> longest_stall;
   // Called in the order of the episodes.
   std::function<void(const Trace&)> on_trace;
   std::function<void(int episode, const Transition&)> on_transition;
@@ -44,27 +48,44 @@ struct EvaluationRequest {
   std::function<bool()> interrupted;
 };
 
+struct RateInterval {
+  double low = 0;
+  double high = 1;
+};
+
+// Wilson's score interval with a continuity correction, `z` standard errors to each side.
+RateInterval rate_interval(double successes, double episodes, double z = 1.96);
+
 // The tally of noise-free episodes.
 class Evaluation {
  public:
-  void add(Ending ending, int steps, std::optional<double> shortest_steps);
+  void add(Ending ending, int steps, std::optional<double> shortest_steps, int stall = 0);
+  void count_played(std::int64_t steps) { steps_played_ += steps; }
 
   int episodes() const { return episodes_; }
   int unstable_episodes() const { return unstable_; }
+  int successes() const { return successes_; }
   double success_rate() const;
+  // The rate's 95% interval.
+  double success_low() const { return rate_interval(successes_, episodes_).low; }
+  double success_high() const { return rate_interval(successes_, episodes_).high; }
   // Over all episodes, failed ones too.
   double mean_steps() const;
   // The mean of steps ÷ shortest path over the successes, where the task knows that path.
   std::optional<double> path_ratio() const;
-
-  // Whether going on to `planned` episodes cannot meet the target, or almost surely will not.
-  bool hopeless(const Target& target, int planned) const;
+  double path_ratio_error() const;
+  // What it cost, with the episodes that were abandoned.
+  std::int64_t steps_played() const { return steps_played_; }
+  // Of any success; see Stall.
+  int longest_stall() const { return longest_stall_; }
 
  private:
   int episodes_ = 0;
   int successes_ = 0;
   int unstable_ = 0;
   int ratios_ = 0;
+  int longest_stall_ = 0;
+  std::int64_t steps_played_ = 0;
   double steps_ = 0;
   double ratio_sum_ = 0;
   double ratio_squares_ = 0;

@@ -8,6 +8,7 @@
 #include <hindsight/common/options/option.h>
 #include <hindsight/common/training/evaluation.h>
 #include <hindsight/common/training/rollout.h>
+#include <hindsight/common/training/stall.h>
 
 namespace hindsight {
 
@@ -22,26 +23,34 @@ class Evaluator {
   // `policy` and `workers` must outlive the evaluator.
   Evaluator(Policy& policy, const TaskOf<Point>& task, Workers& workers)
       : policy_(&policy),
+        step_limit_(task.step_limit),
+        ticks_between_polls_(task.costly ? 1 : 32),
         rollout_(task, policy.hierarchy(), lanes_for(task), workers),
         episodes_(rollout_.size()) {}
 
   Evaluation run(const EvaluationRequest& request) {
     check_range("episodes", request.episodes, Range::closed(1, kMaxEpisodes));
     Evaluation evaluation;
-    for (int first = 0; first < request.episodes; first += rollout_.size()) {
-      const int count = std::min(rollout_.size(), request.episodes - first);
+    while (evaluation.episodes() < request.episodes) {
+      const int first = evaluation.episodes();
+      const int wanted = request.enough ? std::max(first / 2, kSmallestBatch) : kMaxEpisodes;
+      const int count = std::min({wanted, rollout_.size(), request.episodes - first});
       for (int lane = 0; lane < rollout_.size(); ++lane) rollout_[lane].ending = Ending::kTimeLimit;
       for (int lane = 0; lane < count; ++lane) begin(lane, first + lane, request);
-      if (!play(count, request)) break;
+      if (!play(count, request, evaluation)) break;
       for (int lane = 0; lane < count; ++lane) report(lane, first + lane, request, evaluation);
-      if (request.target && evaluation.hopeless(*request.target, request.episodes)) break;
+      if (request.enough && request.enough(evaluation)) break;
     }
     return evaluation;
   }
 
  private:
+  static constexpr int kSmallestBatch = 4;
+
   struct Episode {
     std::optional<double> shortest_steps;
+    Stall<Space> stall;
+    bool stuck = false;
     std::optional<Trace> trace;
     std::optional<TransitionLog<Space>> log;
   };
@@ -54,7 +63,8 @@ class Evaluator {
   void begin(int index, int number, const EvaluationRequest& request) {
     Lane<Space>& lane = rollout_[index];
     lane.begin({Random(request.seed, request.purpose, number).bits(), number, /*training=*/false});
-    Episode& episode = episodes_[index] = {lane.environment->shortest_steps()};
+    Episode& episode =
+        episodes_[index] = {lane.environment->shortest_steps(), Stall<Space>(step_limit_)};
     if (request.on_trace) episode.trace = Trace{to_vector(lane.goal), {to_vector(lane.state)}};
     if (request.on_transition) {
       std::vector<Valuation> valuations(policy_->hierarchy().levels);
@@ -65,17 +75,31 @@ class Evaluator {
   }
 
   // False if interrupted.
-  bool play(int running, const EvaluationRequest& request) {
-    constexpr int kTicksBetweenPolls = 32;
-    for (int tick = 0; running > 0; ++tick) {
-      if (tick % kTicksBetweenPolls == 0 && request.interrupted && request.interrupted()) {
+  bool play(int count, const EvaluationRequest& request, Evaluation& evaluation) {
+    for (int tick = 0, running = count; running > 0; ++tick) {
+      if (tick % ticks_between_polls_ == 0 && request.interrupted && request.interrupted()) {
         return false;
       }
+      evaluation.count_played(running);
       rollout_.tick(
           *policy_, [this](int lane, const Record<Point>& record) { observe(lane, record); },
           [&](int /*lane*/) { --running; });
+      if (!request.longest_stall) continue;
+      const int stall = std::max(*request.longest_stall, evaluation.longest_stall());
+      for (int lane = 0; lane < count; ++lane) running -= end_if_stuck(lane, stall) ? 1 : 0;
     }
     return true;
+  }
+
+  bool end_if_stuck(int index, int longest_stall) {
+    Lane<Space>& lane = rollout_[index];
+    Episode& episode = episodes_[index];
+    if (!lane.running()) return false;
+    episode.stall.observe(policy_->space(), policy_->hierarchy().top(), lane.steps, lane.state,
+                          lane.goal);
+    episode.stuck = episode.stall.stuck(longest_stall);
+    if (episode.stuck) lane.ending = Ending::kTimeLimit;
+    return episode.stuck;
   }
 
   void observe(int lane, const Record<Point>& record) {
@@ -95,7 +119,8 @@ class Evaluator {
   void report(int index, int number, const EvaluationRequest& request, Evaluation& evaluation) {
     const Lane<Space>& lane = rollout_[index];
     Episode& episode = episodes_[index];
-    evaluation.add(lane.ending, lane.steps, episode.shortest_steps);
+    evaluation.add(lane.ending, episode.stuck ? step_limit_ : lane.steps, episode.shortest_steps,
+                   episode.stall.longest());
     if (episode.trace) {
       episode.trace->success = lane.ending == Ending::kSuccess;
       std::sort(episode.trace->subgoals.begin(), episode.trace->subgoals.end(),
@@ -112,6 +137,8 @@ class Evaluator {
   }
 
   Policy* policy_;
+  int step_limit_;
+  int ticks_between_polls_;
   Rollout<Space> rollout_;
   std::vector<Episode> episodes_;
 };

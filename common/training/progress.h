@@ -12,6 +12,13 @@ namespace hindsight {
 
 inline constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
+// Of training so far. Checkpoints store these bytes.
+struct Counters {
+  std::int64_t steps = 0;
+  std::int64_t episodes = 0;  // finished
+  std::int64_t unstable_episodes = 0;
+};
+
 // How a level fared in training since the previous validation. NaN where nothing applies: level 0
 // proposes no subgoals, and a table has no actor.
 struct LevelProgress {
@@ -28,13 +35,14 @@ struct Progress {
   std::int64_t steps = 0;
   std::int64_t episodes = 0;
   std::int64_t unstable_episodes = 0;
-  std::int64_t validation_episodes = 0;  // fewer than planned once the target is out of reach
+  std::int64_t validation_episodes = 0;  // as many as it took to decide
   double train_seconds = 0;
   double eval_seconds = 0;
-  double success_rate = 0;
+  double success_rate = 0;  // corrected for that early stop
   double mean_steps = 0;
   double path_ratio = kUnknown;
   std::array<LevelProgress, kMaxLevels> levels;
+  std::int64_t eval_steps = 0;
 };
 
 // A run so far, over all calls of train().
@@ -49,9 +57,14 @@ struct Summary {
   std::int64_t unstable_episodes = 0;
   double train_seconds = 0;  // wall clock, less evaluation and the monitor's time
   double eval_seconds = 0;
-  // From episodes that had no part in the decision to stop. Empty until training ends, and after
-  // an interruption.
+  std::int64_t eval_steps = 0;
+  std::int64_t policy_steps = 0;  // at which the policy that the run gives was the latest
+  // Of that policy, in episodes that had no part in any decision. Empty until training ends, after
+  // an interruption, and where max_seconds left no time for 100 episodes.
+  int test_episodes = 0;
   std::optional<double> success_rate;
+  std::optional<double> success_low;  // its 95% interval
+  std::optional<double> success_high;
   std::optional<double> path_ratio;
   // Why the learner could not go on, or what it knows of why the target was missed. Often empty.
   std::string message;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <hindsight/common/hierarchy/goal_stack.h>
@@ -25,6 +27,7 @@ struct Lane {
   int steps = 0;                       // of this episode
   Ending ending = Ending::kTimeLimit;  // of the last step; a new lane has no episode
   bool moved = false;                  // in this tick
+  std::exception_ptr failure;          // of its environment, in this tick
 
   bool running() const { return ending == Ending::kNone; }
 
@@ -65,23 +68,29 @@ class Rollout {
   Lane<Space>& operator[](int index) { return lanes_[index]; }
 
   // One primitive step of every running lane. Calls sink(lane, record) for each attempt that
-  // finishes, then finished(lane) if the episode is over.
+  // finishes, then finished(lane) if the episode is over. An environment that throws ends its
+  // episode as unstable, and the tick is completed first, so that all is left fit to be saved.
   template <Chooser Policy, class Sink, class Finished>
   void tick(Policy& policy, Sink&& sink, Finished&& finished) {
+    for (const Lane<Space>& lane : lanes_) {
+      if (lane.running() && lane.steps == 0) check_points(policy.space(), lane);
+    }
     descend(policy);
-    step();
+    step(policy.space());
+    std::exception_ptr failure;
     for (int index = 0; index < size(); ++index) {
       Lane<Space>& lane = lanes_[index];
       if (!lane.moved) continue;
+      if (lane.failure) failure = std::exchange(lane.failure, nullptr);
       if (lane.ending == Ending::kUnstable) {
         lane.stack.begin(lane.goal, training_);  // drops the open attempts
       } else {
-        check_points(policy.space(), lane);
         lane.stack.unwind(policy.space(), lane.state, lane.ending,
                           [&](const Record<Point>& record) { sink(index, record); });
       }
       if (!lane.running()) finished(index);
     }
+    if (failure) std::rethrow_exception(failure);
   }
 
  private:
@@ -100,7 +109,6 @@ class Rollout {
       for (int index = 0; index < size(); ++index) {
         Lane<Space>& lane = lanes_[index];
         if (!lane.running() || lane.stack.deciding_level() != level) continue;
-        if (lane.steps == 0) check_points(policy.space(), lane);
         const bool test = training_ && level > 0 && lane.tests.chance(test_rate_);
         Decision<Point> decision = lane.stack.open_attempt(lane.state, test);
         if (lane.stack.noisy(level)) decision.noise = &lane.noise;
@@ -111,12 +119,18 @@ class Rollout {
     }
   }
 
-  void step() {
-    const auto step_lane = [this](int index) {
+  void step(const Space& space) {
+    const auto step_lane = [this, &space](int index) {
       Lane<Space>& lane = lanes_[index];
       lane.moved = lane.running();
       if (!lane.moved) return;
-      lane.ending = lane.environment->step(lane.stack.action(), lane.state);
+      try {
+        lane.ending = lane.environment->step(lane.stack.action(), lane.state);
+        if (lane.ending != Ending::kUnstable) check_points(space, lane);
+      } catch (...) {
+        lane.failure = std::current_exception();
+        lane.ending = Ending::kUnstable;
+      }
       if (++lane.steps == step_limit_ && lane.running()) lane.ending = Ending::kTimeLimit;
     };
     if (workers_ != nullptr) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,7 +39,6 @@ class Stack {
   std::string why_stopped() const { return choosers_.back()->why_stopped(); }
   std::string diagnosis() const { return choosers_.back()->diagnosis(); }
   Policy policy() const;
-  void save_policy(const std::filesystem::path& path) const { policy().save(path); }
   void serialize(const Archive& archive);
 
  private:

@@ -18,14 +18,16 @@ namespace {
 
 using app::Comparison;
 using Path = std::filesystem::path;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 Comparison plan(const std::string& task, const app::TextOptions& options,
                 const std::vector<std::pair<std::string, std::vector<std::string>>>& variations,
                 const std::vector<std::string>& baselines, int seeds, const Path& folder) {
   app::ComparisonRequest request{app::RunRequest(task, options), {}, baselines, seeds};
   for (const auto& [key, values] : variations) request.variations.push_back({key, values});
-  return Comparison::plan(request, folder);
+  Deferred failure;
+  Comparison comparison;
+  without_gil(failure, [&] { comparison = Comparison::plan(request, folder); });
+  return comparison;
 }
 
 // Gives the number of jobs that were left alone because another process has them.
@@ -33,12 +35,12 @@ int run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int thr
              nb::handle on_progress) {
   Deferred failure;
   Signals signals(failure);
-  const nb::gil_scoped_release released;
-  const app::JobTally tally =
-      app::run_jobs(comparison, jobs, threads, [&](const app::JobTally& so_far) {
-        return !signals.poll([&] { on_progress(so_far.finished); });
-      });
-  failure.rethrow();
+  app::JobTally tally;
+  without_gil(failure, [&] {
+    tally = app::run_jobs(comparison, jobs, threads, [&](const app::JobTally& so_far) {
+      return !signals.poll([&] { on_progress(so_far.finished); });
+    });
+  });
   return tally.taken_by_others;
 }
 
@@ -48,10 +50,8 @@ nb::tuple fields_of(const app::ComparisonFacts::Estimate& estimate) {
 
 nb::list gather(const Comparison& comparison) {
   std::vector<app::ArmResult> results;
-  {
-    const nb::gil_scoped_release released;
-    results = comparison.gather();
-  }
+  Deferred failure;
+  without_gil(failure, [&] { results = comparison.gather(); });
   nb::list rows;
   for (const app::ArmResult& result : results) {
     nb::dict fields;
@@ -73,7 +73,7 @@ nb::list gather(const Comparison& comparison) {
 
 void bind_comparisons(nb::module_& module) {
   nb::class_<Comparison>(module, "Comparison")
-      .def_static("plan", &plan, WithoutGil())
+      .def_static("plan", &plan)
       .def_static("open", [](const Path& folder) { return Comparison::open(folder); })
       .def("run_jobs", &run_jobs)
       .def_prop_ro("jobs", &Comparison::jobs)

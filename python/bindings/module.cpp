@@ -8,6 +8,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
+#include <pthread.h>
 
 #include <hindsight/app/command_line.h>
 #include <hindsight/app/comparison.h>
@@ -91,6 +92,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   module.attr("__version__") = HINDSIGHT_VERSION;
   module.attr("CONFIG_FILE") = app::kConfigFile;
+  module.attr("ENVIRONMENT_FILE") = app::kEnvironmentFile;
   module.attr("MAX_EPISODES") = kMaxEpisodes;
   module.attr("MAX_RUNS") = app::ComparisonRequest::kMaxRuns;
   module.attr("MAX_SEED") = kMaxCount;
@@ -99,6 +101,10 @@ NB_MODULE(_core, module) {
   module.def("available_cores", &available_cores);
   module.def("command_line", &command_line, WithoutGil());
   module.def("task_names", &task_names);
+
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(&Exit::stop_other_threads));
+  // A child has none of its parent's threads.
+  ::pthread_atfork(nullptr, nullptr, [] { Exit::calls_at_work = 0; });
 
   find_mujoco();
   bind_errors(module);

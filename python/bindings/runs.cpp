@@ -13,6 +13,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <hindsight/app/run.h>
+#include <hindsight/app/runs/fields.h>
 #include <hindsight/hac/agent.h>
 #include <hindsight/hierq/agent.h>
 
@@ -24,58 +25,17 @@ namespace {
 using namespace nb::literals;
 using Path = std::filesystem::path;
 
-nb::dict fields_of(const Summary& summary) {
+template <class Record>
+nb::dict fields_of(const Record& record) {
   nb::dict fields;
-  fields["task"] = summary.task;
-  fields["levels"] = summary.levels;
-  fields["seed"] = summary.seed;
-  fields["solved"] = summary.solved;
-  fields["interrupted"] = summary.interrupted;
-  fields["steps"] = summary.steps;
-  fields["episodes"] = summary.episodes;
-  fields["train_seconds"] = summary.train_seconds;
-  fields["eval_seconds"] = summary.eval_seconds;
-  fields["success_rate"] = summary.success_rate;
-  fields["path_ratio"] = summary.path_ratio;
-  fields["unstable_episodes"] = summary.unstable_episodes;
-  fields["message"] = summary.message;
-  return fields;
-}
-
-nb::dict fields_of(const Evaluation& evaluation) {
-  nb::dict fields;
-  fields["episodes"] = evaluation.episodes();
-  fields["success_rate"] = evaluation.success_rate();
-  fields["mean_steps"] = evaluation.mean_steps();
-  fields["path_ratio"] = evaluation.path_ratio();
-  fields["unstable_episodes"] = evaluation.unstable_episodes();
-  return fields;
-}
-
-nb::dict fields_of(const LevelProgress& level) {
-  nb::dict fields;
-  fields["subgoals_reached"] = level.subgoals_reached;
-  fields["tests_failed"] = level.tests_failed;
-  fields["lowest_q"] = level.lowest_q;
-  fields["highest_q"] = level.highest_q;
-  fields["critic_loss"] = level.critic_loss;
-  fields["actor_loss"] = level.actor_loss;
+  app::for_each_field(record, [&](const char* name, const auto& value) { fields[name] = value; });
   return fields;
 }
 
 nb::dict fields_of(const Progress& progress, int levels) {
   nb::list rows;
   for (int level = 0; level < levels; ++level) rows.append(fields_of(progress.levels[level]));
-  nb::dict fields;
-  fields["steps"] = progress.steps;
-  fields["episodes"] = progress.episodes;
-  fields["validation_episodes"] = progress.validation_episodes;
-  fields["train_seconds"] = progress.train_seconds;
-  fields["eval_seconds"] = progress.eval_seconds;
-  fields["success_rate"] = progress.success_rate;
-  fields["mean_steps"] = progress.mean_steps;
-  fields["path_ratio"] = progress.path_ratio;
-  fields["unstable_episodes"] = progress.unstable_episodes;
+  nb::dict fields = fields_of(progress);
   fields["levels"] = rows;
   return fields;
 }
@@ -88,7 +48,7 @@ class PythonRun {
   PythonRun(nb::object bridge, const Make& make)
       : bridge_(std::move(bridge)),
         failure_(bridge_.is_none() ? &own_failure_ : &nb::cast<Bridge&>(bridge_).failure) {
-    without_gil([&] { run_.emplace(make()); });
+    without_gil(*failure_, [&] { run_.emplace(make()); });
   }
 
   app::Run& run() { return *run_; }  // NOLINT(bugprone-unchecked-optional-access)
@@ -96,18 +56,20 @@ class PythonRun {
   nb::dict train(const std::optional<Path>& folder, nb::handle on_validation, bool verbose) {
     Watcher watcher(*this, on_validation, verbose ? python_stream("stderr") : silence());
     Summary summary;
-    without_gil([&] {
+    without_gil(*failure_, [&] {
       failure_->attempt(
           [&] { summary = folder ? run().train(*folder, watcher) : run().train(watcher); });
       watcher.finish();
     });
+    if (verbose)
+      python_stream("stderr").write(app::describe(summary, run().plan().budget()) + "\n");
     return fields_of(summary);
   }
 
   nb::dict evaluate(int episodes, std::int64_t seed) {
     Signals signals(*failure_);
     Evaluation evaluation;
-    without_gil([&] {
+    without_gil(*failure_, [&] {
       evaluation = run().agent().evaluate({.episodes = episodes,
                                            .seed = static_cast<std::uint64_t>(seed),
                                            .interrupted = [&] { return signals.poll(); }});
@@ -116,7 +78,7 @@ class PythonRun {
   }
 
   void save(const Path& folder) {
-    without_gil([&] { run().save(folder); });
+    without_gil(*failure_, [&] { run().save(folder); });
   }
 
   nb::object policy() {
@@ -173,16 +135,6 @@ class PythonRun {
     return {.write = [](std::string_view /*text*/) {}};
   }
 
-  // An exception from Python comes before any that the library throws as a consequence.
-  template <class Body>
-  void without_gil(const Body& body) {
-    {
-      const nb::gil_scoped_release released;
-      failure_->attempt(body);
-    }
-    failure_->rethrow();
-  }
-
   int levels() { return run().agent().options().levels; }
 
   hac::Agent& continuous() {
@@ -226,6 +178,8 @@ void bind_runs(nb::module_& module) {
       .def("train", &PythonRun::train, "folder"_a.none(), "on_validation"_a.none(), "verbose"_a)
       .def("evaluate", &PythonRun::evaluate)
       .def("save", &PythonRun::save)
+      .def("make_room",
+           [](PythonRun& self, const Path& folder) { return self.run().make_room(folder); })
       .def("policy", &PythonRun::policy)
       .def("measured", &PythonRun::measured)
       .def("options", &PythonRun::options)

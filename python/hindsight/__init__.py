@@ -5,8 +5,8 @@ Importing it registers the built-in tasks with Gymnasium, as hindsight/PointMaze
 
 from hindsight import envs
 from hindsight._core import DivergenceError, InputError, __version__
-from hindsight.agents import Agent
-from hindsight.callbacks import Callback, TensorBoard
+from hindsight.agents import Agent, Callback
+from hindsight.callbacks import TensorBoard
 from hindsight.comparison import compare
 from hindsight.envs import TaskEnv
 from hindsight.learners import HAC, HierQ, load_agent

@@ -11,7 +11,6 @@ from typing import Any, Literal
 
 from hindsight import _core, tasks
 from hindsight._core import InputError
-from hindsight.callbacks import Callback
 from hindsight.options import as_text, whole
 from hindsight.policy import Policy
 from hindsight.results import Evaluation, Progress, Summary, progress_of
@@ -19,8 +18,19 @@ from hindsight.tasks import ContinuousTask, Task
 
 Folder = str | os.PathLike[str]
 
-TASK_FILE = "environment.json"
-KEPT_LIMITS = ("max_steps", "target_success", "target_path_ratio")
+TASK_FILE = _core.ENVIRONMENT_FILE
+BUDGET = {"max_steps", "max_seconds", "target_success", "target_path_ratio"}
+
+
+class Callback:
+    """Override what you need. A callback may evaluate, save or stop the agent; the first two never
+    change what it learns. An exception ends training and reaches the caller of `train`."""
+
+    def on_validation(self, agent: "Agent", progress: Progress) -> None:
+        """Called after each validation."""
+
+    def on_end(self, agent: "Agent", summary: Summary) -> None:
+        """Called when training has ended, also after Ctrl-C."""
 
 
 class Agent:
@@ -39,7 +49,6 @@ class Agent:
         self._run, self.task, self.verbose, self._notes = run, task, verbose, notes
         self._lock = threading.RLock()
         self._training = False
-        self._limits: dict[str, object] = dict.fromkeys(KEPT_LIMITS, "auto")
         if verbose:
             print(self.describe(), file=sys.stderr)
         for warning in run.warnings():
@@ -84,9 +93,11 @@ class Agent:
             target_success: The success rate to stop at; None trains to the end of the budget.
             target_path_ratio: On grids, also wait until paths are within this factor of the best.
                 None is the default, and "none" takes any path.
-            max_seconds: Wall-clock time for this call.
+            max_seconds: Wall-clock time for this call, evaluation included. Where that leaves no
+                time for 100 episodes, the summary has no success rate.
             callbacks: Told of each validation.
-            out: A run's folder, saved to as training goes on and when it ends.
+            out: A run's folder, saved to as training goes on and when it ends, also by an
+                exception or SIGTERM. Another run in it is moved aside, as by `save`.
         """
         if not isinstance(callbacks, Sequence) or not all(
             isinstance(callback, Callback) for callback in callbacks
@@ -94,24 +105,20 @@ class Agent:
             raise InputError(
                 f"callbacks is {callbacks!r}; expected a list of instances of hindsight.Callback"
             )
-        # A bound on paths belongs to the target that it came with.
-        target = {"target_success": target_success, "target_path_ratio": "auto"}
-        budget = (
-            self._limits | {"max_seconds": "none"} | ({} if target_success == "auto" else target)
-        )
-        given = {
+        budget = {
             "max_steps": max_steps,
             "max_seconds": max_seconds,
             "target_path_ratio": target_path_ratio,
-        }
+        } | ({} if target_success == "auto" else {"target_success": target_success})
+        signals = [signal.SIGINT] + ([] if out is None else [signal.SIGTERM, signal.SIGHUP])
 
         def on_validation(fields: dict[str, Any]) -> None:
             progress = progress_of(fields)
             for callback in callbacks:
                 callback.on_validation(self, progress)
 
-        with self._exclusive_training(), _stop_on_ctrl_c(self.stop):
-            self._run.change([*as_text(budget), *as_text(given)])
+        with self._exclusive_training(), _stop_on(signals, self.stop):
+            self._run.change(as_text(budget))
             if self._run.steps and self._run.steps >= int(limit := self.options["max_steps"]):
                 warnings.warn(
                     f"max_steps is {limit} and counts from the start of the run, which has "
@@ -120,12 +127,12 @@ class Agent:
                 )
             if self.verbose:
                 print(self._run.budget(), file=sys.stderr)
+            if out is not None:
+                _tell_of_move(out, self._run.make_room(out))
             watcher = on_validation if callbacks else None
             summary = Summary(**self._run.train(out, watcher, self.verbose))
             for callback in callbacks:
                 callback.on_end(self, summary)
-        if self.verbose:
-            print(_outcome(summary), file=sys.stderr)
         return summary
 
     def stop(self) -> None:
@@ -133,24 +140,26 @@ class Agent:
         self._run.stopping = True
 
     def evaluate(self, episodes: int = 100, seed: int = 0) -> Evaluation:
-        """Plays noise-free episodes. It has no effect on what the agent learns."""
+        """Plays noise-free episodes of `policy()`. It has no effect on what the agent learns."""
         episodes = whole(episodes, "episodes", 1, _core.MAX_EPISODES)
         seed = whole(seed, "seed", 0, _core.MAX_SEED)
         with self._lock:
             return Evaluation(**self._run.evaluate(episodes, seed))
 
     def policy(self) -> Policy:
-        """The policy as it is now; further training does not change it."""
+        """The best validated policy, or else the latest; further training does not change it."""
         with self._lock:
             return Policy(self._run.policy())
 
     def save(self, folder: Folder) -> None:
         """Writes a run's folder, as the command line does. Its report plays a few episodes.
 
-        A folder that holds another run is refused.
+        Another run in the folder is moved to `earlier-1`, `earlier-2` and so on inside it.
         """
         with self._lock:
+            moved = self._run.make_room(folder)
             self._run.save(folder)
+        _tell_of_move(folder, moved)
 
     @contextmanager
     def _exclusive_training(self) -> Iterator[None]:
@@ -164,35 +173,32 @@ class Agent:
                 self._training = False
 
 
-def _outcome(summary: Summary) -> str:
-    spent = f"{summary.steps} steps and {summary.train_seconds:.3g} s of training"
-    if summary.success_rate is None:
-        return f"stopped after {spent}"
-    verdict = "solved" if summary.solved else "budget spent, with no target met,"
-    outcome = f"{verdict} after {spent}; success {summary.success_rate:.1%}"
-    if summary.unstable_episodes:
-        outcome += f"; unstable episodes: {summary.unstable_episodes}"
-    return f"{outcome}\n{summary.message}".rstrip()
+def _tell_of_move(folder: Folder, moved: Folder | None) -> None:
+    if moved is not None:
+        warnings.warn(f"{folder} held another run, which is now in {moved}", stacklevel=3)
 
 
 @contextmanager
-def _stop_on_ctrl_c(stop: Callable[[], None]) -> Iterator[None]:
-    """Holds a first Ctrl-C back until the block ends, so that it breaks into no step."""
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield
-        return
+def _stop_on(signals: Sequence[signal.Signals], stop: Callable[[], None]) -> Iterator[None]:
+    """Holds a first signal back until the block ends, so that it breaks into no step and loses no
+    work. A signal that the program handles itself is left to it."""
+    main = threading.current_thread() is threading.main_thread()
+    defaults = (signal.SIG_DFL, signal.default_int_handler)
+    usual = {int(each): signal.getsignal(each) for each in signals}
+    usual = {number: handler for number, handler in usual.items() if main and handler in defaults}
+    caught: list[int] = []
 
-    def hold_back(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    def hold_back(number: int, _: object) -> None:
+        signal.signal(number, usual[number])
+        caught.append(number)
         stop()
 
-    signal.signal(signal.SIGINT, hold_back)
+    for number in usual:
+        signal.signal(number, hold_back)
     try:
         yield
     finally:
-        pressed = signal.signal(signal.SIGINT, signal.default_int_handler) is not hold_back
-    if pressed:
-        raise KeyboardInterrupt
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+        for number in caught:
+            signal.raise_signal(number)

@@ -1,26 +1,12 @@
-"""Code that watches training."""
+"""Callbacks that come with the package."""
 
 import math
 import os
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
+from hindsight.agents import Agent, Callback
 from hindsight.results import Progress, Summary
-
-if TYPE_CHECKING:
-    from hindsight.agents import Agent
-
-
-class Callback:
-    """Override what you need. A callback may evaluate, save or stop the agent; the first two never
-    change what it learns. An exception ends training and reaches the caller of `train`."""
-
-    def on_validation(self, agent: "Agent", progress: Progress) -> None:
-        """Called after each validation."""
-
-    def on_end(self, agent: "Agent", summary: Summary) -> None:
-        """Called when training has ended, also after Ctrl-C."""
 
 
 class TensorBoard(Callback):
@@ -35,7 +21,7 @@ class TensorBoard(Callback):
         self._open = EventFileWriter
         self._writer: EventFileWriter | None = None
 
-    def on_validation(self, agent: "Agent", progress: Progress) -> None:
+    def on_validation(self, agent: Agent, progress: Progress) -> None:
         from tensorboard.compat.proto.event_pb2 import Event
 
         scalars = asdict(progress)
@@ -49,7 +35,7 @@ class TensorBoard(Callback):
         self._writer.add_event(event)
         self._writer.flush()
 
-    def on_end(self, agent: "Agent", summary: Summary) -> None:
+    def on_end(self, agent: Agent, summary: Summary) -> None:
         if self._writer:
             self._writer.close()
             self._writer = None

@@ -18,7 +18,7 @@ def compare(
     task: str | os.PathLike[str],
     *,
     out: str | os.PathLike[str],
-    levels: Iterable[int] | int | None = None,
+    levels: Iterable[int | str] | int | str | None = None,
     seeds: int = 10,
     vary: Mapping[str, Iterable[object]] | None = None,
     baselines: Sequence[str] = (),
@@ -33,7 +33,7 @@ def compare(
     Args:
         task: A built-in task's name, or the TOML file of a MuJoCo task.
         out: The comparison's folder. Every worker must see it under the same absolute path.
-        levels: The numbers of levels to compare.
+        levels: The numbers of levels to compare; "auto" may be one of them.
         seeds: Runs for each combination.
         vary: Other options, each with the values to compare.
         baselines: Other learners to add, such as "hiro".
@@ -44,8 +44,11 @@ def compare(
     """
     if not isinstance(task, str | os.PathLike):
         raise _core.InputError("compare takes the name of a built-in task, not an environment")
-    if executor is not None and not hasattr(executor, "submit"):
-        raise _core.InputError(f"executor is {executor!r}; expected a concurrent.futures.Executor")
+    if executor is not None and not isinstance(executor, Executor):
+        raise _core.InputError(
+            f"executor is {executor!r}; expected a concurrent.futures.Executor, such as a Dask "
+            "client's get_executor()"
+        )
     seeds = whole(seeds, "seeds", 1, _core.MAX_RUNS)
     if threads is None:
         threads = _core.available_cores()

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from hindsight import _core, adapters, arguments, spaces, tasks
 from hindsight._core import InputError
 from hindsight.adapters import GoalSampler
-from hindsight.agents import KEPT_LIMITS, TASK_FILE, Agent, Folder
+from hindsight.agents import BUDGET, TASK_FILE, Agent, Folder
 from hindsight.arguments import Overrides
 from hindsight.options import as_text
 from hindsight.spaces import Env
@@ -183,12 +183,11 @@ def load_agent(
         raise InputError(f"{folder} holds a run on {stored}, not on {env}")
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)
-    agent._limits = {limit: agent.options[limit] for limit in KEPT_LIMITS}
     return agent
 
 
 def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:
-    if misplaced := options.keys() & {*KEPT_LIMITS, "max_seconds"}:
+    if misplaced := options.keys() & BUDGET:
         raise InputError(f"give {' and '.join(sorted(misplaced))} to train(), not to the agent")
     return as_text(options)
 

@@ -19,8 +19,17 @@ class Summary:
     train_seconds: float
     """Wall-clock time, less evaluation, callbacks and the writing of files."""
     eval_seconds: float
+    eval_steps: int
+    """Steps of validations and closing tests, which `steps` does not count."""
+    policy_steps: int
+    """The step at which the run's policy, its best validated one, was the latest."""
+    test_episodes: int
     success_rate: float | None
-    """From episodes that had no part in the decision to stop; None after an interruption."""
+    """Of that policy, in episodes that had no part in any decision. None after an interruption,
+    and where `max_seconds` left no time for 100 episodes."""
+    success_low: float | None
+    success_high: float | None
+    """With `success_low`, the rate's 95% interval."""
     path_ratio: float | None
     unstable_episodes: int
     """Training episodes that ended because a robot's simulation blew up."""
@@ -34,6 +43,9 @@ class Evaluation:
 
     episodes: int
     success_rate: float
+    success_low: float
+    success_high: float
+    """With `success_low`, the rate's 95% interval."""
     mean_steps: float
     path_ratio: float | None
     """On grids, the mean of steps ÷ shortest path over the successes."""
@@ -60,10 +72,12 @@ class Progress:
     steps: int
     episodes: int
     validation_episodes: int
-    """Fewer than planned once the target is out of reach."""
+    """As many as it took to decide."""
     train_seconds: float
     eval_seconds: float
+    eval_steps: int
     success_rate: float
+    """Corrected for that early stop, so not quite the share of successes."""
     mean_steps: float
     path_ratio: float
     """NaN except on grids, and without a success."""
@@ -81,7 +95,7 @@ class Estimate:
     interquartile_mean: float
     low: float
     high: float
-    """With `low`, the 95% bootstrap interval of that mean."""
+    """With `low`, the 95% interval of that mean. NaN for fewer than five seeds."""
 
 
 @dataclass(frozen=True)

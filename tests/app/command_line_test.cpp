@@ -134,7 +134,7 @@ TEST_F(CommandLine, RunsConfigKeepsWhatWasChosenAndDerivesTheRestAnew) {
        {"grid --levels 1", "grid --map long.txt", "grid --preset paper", "grid --set slip=0.2",
         "grid --target-success 0.5", "point-maze --map u"}) {
     ok(fmt::format("train --map small.txt {}{}--threads 1 --out fresh", change, chosen));
-    for (const std::string run : {"first", "many/levels-3_seed-0"}) {
+    for (const std::string run : {"first", "many/levels-auto_seed-0"}) {
       ok(fmt::format("train {} --config {}/config.toml --threads 1 --out again", change, run));
       EXPECT_EQ(values_in("again"), values_in("fresh")) << change;
       fs::remove_all("again");

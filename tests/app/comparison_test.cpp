@@ -36,9 +36,31 @@ TEST(Estimate, TrimsAQuarterFromEachEnd) {
 
 TEST(Estimate, FailedSeedsCount) {
   EXPECT_EQ(estimate({1, 2, 4, kNever}).interquartile_mean, 3);
-  EXPECT_EQ(estimate({1, 2, 4, kNever}).high, kNever);
+  EXPECT_EQ(estimate({1, 2, 3, 4, kNever}).high, kNever);
   EXPECT_EQ(estimate({1, 2, 4, kNever, kNever}).median, 4);
   EXPECT_EQ(estimate({1, 2, 4, kNever, kNever}).interquartile_mean, kNever);
+}
+
+// Steps to the target are about log-normal, and only as fine as the spacing of validations.
+TEST(Estimate, IntervalCoversOrIsAbsent) {
+  Random random(1);
+  for (const double spread : {0.2, 0.5, 1.0}) {
+    const auto sample = [&](int size) {
+      std::vector<double> steps(size);
+      for (double& value : steps) value = std::ceil(20 * std::exp(spread * random.normal()));
+      return steps;
+    };
+    const double truth = estimate(sample(100'000)).interquartile_mean;
+    for (const int seeds : {2, 3, 4}) EXPECT_TRUE(std::isnan(estimate(sample(seeds)).low));
+    for (const int seeds : {5, 6, 7, 8, 10, 20, 50}) {
+      int missed = 0;
+      for (int trial = 0; trial < 2000; ++trial) {
+        const auto result = estimate(sample(seeds));
+        missed += truth < result.low || truth > result.high ? 1 : 0;
+      }
+      EXPECT_NEAR(missed / 2000.0, 0.05, 0.03) << seeds << " seeds, spread " << spread;
+    }
+  }
 }
 
 // For a uniform sample of width w, the mean of its middle half has variance w² / 6n.
@@ -123,7 +145,7 @@ TEST_F(Comparisons, OtherOptionsAreNeverMixedIn) {
   ok(command + " --threads 1");
   ok(command + " --set slip=0.0");
   expect_refused(command + " --set slip=0.1", "slip is 0.1, but was 0");
-  expect_refused(command + " --horizon 9", "horizon is 9, but was \"auto\"");
+  expect_refused(command + " --horizon 9", "horizon is 9, but was auto");
   expect_refused(command + " --max-steps 9", "max_steps is 9");
   expect_refused("resume c --max-steps 9", "max_steps cannot change");
   expect_refused("train four-rooms --out c", "already holds comparison.json");

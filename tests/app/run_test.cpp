@@ -73,7 +73,12 @@ TEST_P(EveryLearner, StopAndResumeGiveThePolicyOfOneGo) {
 TEST_P(EveryLearner, SavingAndValidatingLeaveTheWeightsAlone) {
   ok(train() + " --max-steps 2000 --out seldom");
   ok(train() + " --max-steps 2000 --set save_seconds=0 --set validation_interval=450 --out often");
-  EXPECT_TRUE(same_policy("seldom", "often"));
+  // The best validated policy may differ, but the latest values may not.
+  app::Run seldom = app::Run::open("seldom");
+  Trace trace;
+  seldom.agent().evaluate({.episodes = 1, .on_trace = [&trace](const Trace& one) { trace = one; }});
+  EXPECT_EQ(seldom.agent().values(trace.states, trace.goal),
+            app::Run::open("often").agent().values(trace.states, trace.goal));
 }
 
 TEST_F(Runs, FolderWorksAfterAMoveWithoutTheOriginalMap) {
@@ -131,11 +136,36 @@ TEST_F(Runs, ResumeRefusesOtherOptionsOrAnotherMap) {
   expect_refused("resume run", "the checksum of map.txt");
 }
 
+TEST_F(Runs, EvalHoldsTheTaskAgainstItsFingerprint) {
+  write("maze.txt", kMap);
+  ok("train grid --map maze.txt --max-steps 10 --out run");
+  fs::remove("run/checkpoint");
+  ok("eval run --episodes 1");
+  edit("run/config.toml", "slip = 0 ", "slip = 0.1 ");
+  expect_refused("eval run", "slip is 0.1, but was 0");
+  edit("run/config.toml", "trained_on.\"slip\"", "#");
+  ok("eval run --episodes 1");
+  edit("run/map.txt", "S.", ".S");
+  expect_refused("eval run", "the checksum of map.txt");
+}
+
+TEST_F(Runs, ARunThatIsSetAsideStaysWhole) {
+  write("maze.txt", kMap);
+  ok("train grid --map maze.txt --max-steps 10 --out run");
+  write("run/notes.txt", "mine");
+  app::Run run(RunRequest("four-rooms"));
+  EXPECT_EQ(run.make_room("run"), "run/earlier-1");
+  run.save("run");
+  EXPECT_EQ(run.make_room("run"), std::nullopt);
+  EXPECT_TRUE(fs::exists("run/notes.txt"));
+  ok("resume run/earlier-1 --max-steps 20");
+}
+
 TEST_F(Runs, DamagedOrMissingCheckpointIsRefusedAndThePolicyKept) {
   ok("train four-rooms --out run");
   fs::copy("run", "copy");
   std::string bytes = read_file("run/checkpoint");
-  bytes.back() ^= 1;
+  bytes[bytes.rfind("{\"checksum\"") - 1] ^= 1;
   write("run/checkpoint", bytes);
   expect_refused("resume run", "checksum does not match");
   fs::remove("run/checkpoint");

@@ -96,10 +96,10 @@ TEST_F(Signals, InterruptionSavesARunThatResumesExactly) {
 TEST_F(Signals, InterruptedComparisonSavesItsRuns) {
   Process process(
       words("compare point-maze --target-success none --max-steps 1e9 --threads 1 --out c"));
-  ASSERT_TRUE(appears("c/levels-3_seed-0"));
+  ASSERT_TRUE(appears("c/levels-auto_seed-0"));
   EXPECT_EQ(process.stop(SIGINT), 130);
-  EXPECT_TRUE(fs::exists("c/levels-3_seed-0/checkpoint"));
-  EXPECT_FALSE(read_result("c/levels-3_seed-0"));
+  EXPECT_TRUE(fs::exists("c/levels-auto_seed-0/checkpoint"));
+  EXPECT_FALSE(read_result("c/levels-auto_seed-0"));
   EXPECT_FALSE(fs::exists("c/levels-3_seed-1"));
 }
 

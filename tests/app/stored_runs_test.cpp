@@ -1,7 +1,6 @@
 // Runs that a release stored must open whole in every later version. Never write these fixtures
 // again: a new format gets a new folder beside them, and a migration.
 
-#include <hindsight/app/plan/run_plan.h>
 #include <hindsight/hac/policy.h>
 
 #include "app/workspace.h"
@@ -41,7 +40,8 @@ class StoredRuns : public Workspace {
 
 TEST_F(StoredRuns, HierQOfFormat1StillSolvesItsMapAndResumes) {
   fetch("hierq");
-  EXPECT_THAT(ok("eval run --json").out, HasSubstr(R"("success_rate":1.0,"mean_steps":8.0)"));
+  EXPECT_THAT(ok("eval run --json").out,
+              testing::AllOf(HasSubstr(R"("success_rate":1.0)"), HasSubstr(R"("mean_steps":8.0)")));
   expect_resumes(301);
 }
 
@@ -59,12 +59,19 @@ TEST_F(StoredRuns, HiroOfFormat1ActsAsItDidAndResumes) {
   expect_resumes(200);
 }
 
+TEST_F(StoredRuns, AnEditedMapOfFormat1IsNoticed) {
+  fetch("hierq");
+  edit("run/map.txt", "S.", ".S");
+  expect_refused("eval run", "the checksum of map.txt");
+}
+
 // A version that changes one of these defaults must migrate the configs that recorded it.
 TEST_F(StoredRuns, AConfigOfFormat1RepeatsItsRunWithTheSameOptions) {
   for (const std::string learner : {"hierq", "hac", "hiro"}) {
     fetch(learner);
     ok("train --config run/config.toml --out again");
-    EXPECT_EQ(first_difference(read_file("again/config.toml"), read_file("run/config.toml")), "");
+    EXPECT_EQ(first_difference(read_run_config("again").values(), read_run_config("run").values()),
+              "");
     fs::remove_all("run");
     fs::remove_all("again");
   }

@@ -15,6 +15,34 @@
 namespace hindsight {
 namespace {
 
+constexpr int kNeverLearns = 1'000'000;
+
+// Always makes the same move.
+struct Stepper {
+  using Space = test::LineSpace;
+
+  Space line;
+  int move = 0;
+
+  const Space& space() const { return line; }
+  Hierarchy hierarchy() const { return {line.top + 1, 2, 2}; }
+  static Valuation valuation(int /*level*/) { return {0.5F, -2}; }
+
+  void act(int level, std::span<const Decision<int>> decisions) const {
+    for (const Decision<int>& decision : decisions) {
+      *decision.choice = level == 0 ? move : *decision.state + 3 * move;
+    }
+  }
+
+  static Stepper load(const Archive& archive) {
+    Stepper policy;
+    policy.save(archive);
+    return policy;
+  }
+  void save(const Archive& archive) { archive.value("policy", *this); }
+  static void save(const std::filesystem::path& /*path*/) {}
+};
+
 // Wanders in training. Outside it, stands still until it has seen `steps_needed` steps, and from
 // then on walks right.
 class Pupil {
@@ -32,8 +60,8 @@ class Pupil {
     if (acts_until_failure-- == 0) throw std::runtime_error("planted");
     for (const Decision<int>& decision : decisions) {
       const bool training = decision.lane != Decision<int>::kNotTraining;
-      const int move = decision.noise ? decision.noise->below(3) - 1
-                                      : static_cast<int>(training || steps_ >= steps_needed_);
+      const int move =
+          decision.noise ? decision.noise->below(3) - 1 : (training ? 1 : this->move());
       *decision.choice = level == 0 ? move : *decision.state + 3 * move;
     }
   }
@@ -60,7 +88,9 @@ class Pupil {
   static void learn() {}
   static void take_progress(int /*level*/, LevelProgress& /*progress*/) {}
   static float value(const Vector& /*state*/, const Vector& /*goal*/) { return 0; }
-  static void save_policy(const std::filesystem::path& /*path*/) {}
+  Stepper policy() const { return {space_, move()}; }
+  std::string why_stopped() const { return steps_ >= gives_up_at ? "out of room" : ""; }
+  static std::string diagnosis() { return "no way"; }
 
   void serialize(const Archive& archive) {
     archive.value("steps", steps_);
@@ -71,8 +101,12 @@ class Pupil {
   std::vector<std::pair<int, std::vector<int>>> windows;
   std::vector<int> states;  // before each step
   int acts_until_failure = -1;
+  int forgets_at = kNeverLearns;
+  int gives_up_at = kNeverLearns;
 
  private:
+  int move() const { return steps_ >= steps_needed_ && steps_ < forgets_at ? 1 : 0; }
+
   Space space_;
   int steps_needed_;
   int steps_ = 0;
@@ -106,8 +140,6 @@ class School final : public Agent {
 
   Session<Pupil> session_;
 };
-
-constexpr int kNeverLearns = 1'000'000;
 
 TEST(WindowSchedule, LevelHearsOfTheLastHToTheIStatesOfThisEpisode) {
   constexpr int kLength = 11;
@@ -160,6 +192,107 @@ TEST(Training, WithoutATargetItSpendsTheBudget) {
 
 TEST(Training, ALimitOnSecondsEndsIt) {
   EXPECT_FALSE(School(kNeverLearns).train({.max_steps = kMaxCount, .max_seconds = 0.01}).solved);
+}
+
+TEST(Training, ALearnerMayEndItOrExplainIt) {
+  School school(kNeverLearns);
+  school.pupil().gives_up_at = 123;
+  const Summary summary = school.train();
+  EXPECT_EQ(summary.steps, 123);
+  EXPECT_EQ(summary.message, "out of room");
+  EXPECT_EQ(School(kNeverLearns).train({.max_steps = 10}).message, "no way");
+  EXPECT_EQ(School(0).train().message, "");
+}
+
+TEST(Training, GivesItsBestPolicyAlsoFromACheckpoint) {
+  const test::Scratch scratch;
+  School school(150);
+  school.pupil().forgets_at = 350;
+  const Summary summary = school.train({.max_steps = 650, .target_success = kNever});
+  EXPECT_EQ(school.history().back().success_rate, 0);
+  EXPECT_EQ(summary.policy_steps, 300) << "the later of two equals";
+  EXPECT_EQ(summary.success_rate, 1);
+
+  school.save_checkpoint(scratch / "checkpoint");
+  School loaded(kNeverLearns);
+  loaded.load_checkpoint(scratch / "checkpoint");
+  EXPECT_EQ(loaded.evaluate().success_rate(), 1);
+  EXPECT_EQ(loaded.pupil().digest, school.pupil().digest);
+}
+
+TEST(Training, WhereAllAreEquallyBadItGivesTheLatest) {
+  const Summary summary = School(kNeverLearns).train({.max_steps = 450});
+  EXPECT_EQ(summary.policy_steps, 450);
+  EXPECT_EQ(summary.test_episodes, 100);
+  EXPECT_NEAR(*summary.success_high, 0.046, 0.001);
+  EXPECT_EQ(summary.eval_steps, (5 * 4 + 100) * kLine.step_limit);
+}
+
+TEST(Training, ALoadedPassMustHoldInTheEnvironmentAtHand) {
+  const test::Scratch scratch;
+  School school(50);
+  ASSERT_TRUE(school.train().solved);
+  school.save_checkpoint(scratch / "checkpoint");
+  for (const int goal : {kLine.goal, 50}) {
+    School loaded(50, {}, test::Line{.goal = goal, .step_limit = kLine.step_limit}.task());
+    loaded.load_checkpoint(scratch / "checkpoint");
+    const Summary summary = loaded.train({.max_steps = 300});
+    EXPECT_EQ(summary.solved, goal == kLine.goal);
+    EXPECT_EQ(summary.steps, summary.solved ? 100 : 300);
+  }
+}
+
+TEST(Training, ValidationEndsStuckEpisodesButTheClosingTestDoesNot) {
+  School school(kNeverLearns, {}, test::Line{.step_limit = 6400}.task());
+  const Summary summary = school.train({.max_steps = 200});
+  const std::vector<Progress>& history = school.history();
+  ASSERT_EQ(history.size(), 2);
+  EXPECT_EQ(history[0].eval_steps, 4 * 6400) << "the first is played whole";
+  EXPECT_EQ(history[1].eval_steps - history[0].eval_steps, 4 * 900);
+  EXPECT_EQ(history[1].mean_steps, 6400);
+  EXPECT_EQ(summary.eval_steps - history[1].eval_steps, 100 * 6400);
+}
+
+TEST(Training, AStallThatSuccessesHaveIsNotTakenForBeingStuck) {
+  struct Door final : Environment<int> {
+    void reset(const EpisodeKey& /*episode*/, int& state, int& goal) override {
+      state = waited = 0;
+      goal = 1;
+    }
+    Ending step(const int& /*action*/, int& /*state*/) override {
+      return ++waited == 300 ? Ending::kSuccess : Ending::kNone;
+    }
+    int waited = 0;
+  };
+  TaskOf<int> task = test::Line{.step_limit = 400}.task();
+  task.make_environment = [] { return std::make_unique<Door>(); };
+  School school(0, {}, task);
+  school.train({.max_steps = 300, .target_success = kNever});
+  EXPECT_THAT(school.history(), testing::Each(testing::Field(&Progress::success_rate, 1)));
+}
+
+TEST(Training, AnEnvironmentThatThrowsLeavesAnAgentThatCanBeSaved) {
+  struct Brittle final : Environment<int> {
+    void reset(const EpisodeKey& episode, int& state, int& goal) override {
+      breaks = episode.training && episode.index == 4;
+      walk.reset(episode, state, goal);
+    }
+    Ending step(const int& action, int& state) override {
+      if (breaks) throw std::runtime_error("planted");
+      return walk.step(action, state);
+    }
+    bool breaks = false;
+    test::LineWalk walk{kLine};
+  };
+  TaskOf<int> task = kLine.task();
+  task.make_environment = [] { return std::make_unique<Brittle>(); };
+  const test::Scratch scratch;
+  School school(150, {.lanes = 3}, task);
+  EXPECT_THROW(school.train(), std::runtime_error);
+  school.save_checkpoint(scratch / "checkpoint");
+  School loaded(150, {.lanes = 3}, task);
+  loaded.load_checkpoint(scratch / "checkpoint");
+  EXPECT_TRUE(loaded.train().solved);
 }
 
 TEST(Training, AnEnvironmentThatCannotRepeatPausesOnlyBetweenEpisodes) {
@@ -249,21 +382,6 @@ TEST(Evaluation, TalliesSuccessStepsAndPaths) {
   EXPECT_EQ(evaluation.mean_steps(), 31);
   EXPECT_EQ(evaluation.path_ratio(), 1.5);
   EXPECT_EQ(evaluation.unstable_episodes(), 1);
-}
-
-TEST(Evaluation, GivesUpOnlyWhenTheTargetIsOutOfReach) {
-  const auto hopeless = [](int successes, int failures, int planned, int steps = 10) {
-    Evaluation evaluation;
-    for (int i = 0; i < successes; ++i) evaluation.add(Ending::kSuccess, steps, 10);
-    for (int i = 0; i < failures; ++i) evaluation.add(Ending::kTimeLimit, 99, 10);
-    return evaluation.hopeless({.success = 0.95, .path_ratio = 1.1}, planned);
-  };
-  EXPECT_FALSE(hopeless(75, 5, 100));
-  EXPECT_TRUE(hopeless(74, 6, 100)) << "certain";
-  EXPECT_FALSE(hopeless(17, 3, 1000));
-  EXPECT_TRUE(hopeless(10, 10, 1000)) << "almost certain";
-  EXPECT_FALSE(hopeless(5, 0, 100, /*steps=*/20)) << "too few paths to judge";
-  EXPECT_TRUE(hopeless(40, 0, 100, /*steps=*/20));
 }
 
 TEST(Evaluation, RunsExactlyTheEpisodesAskedForAndLeavesTheLearnerAlone) {

@@ -84,6 +84,8 @@ def test_a_dask_cluster_survives_a_lost_worker(tmp_path):
         Client(cluster) as client,
         ThreadPoolExecutor(1) as background,
     ):
+        with pytest.raises(hindsight.InputError, match="get_executor"):
+            hindsight.compare("point-maze", out=folder, executor=client)
         workers = client.run(os.getpid)
         done = background.submit(
             hindsight.compare, "point-maze", out=folder, executor=client.get_executor(), **given

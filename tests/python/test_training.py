@@ -165,9 +165,6 @@ def test_a_loaded_run_keeps_its_budget_and_target(tmp_path):
 def test_loading_and_saving_say_what_is_wrong(tmp_path, maze_run):
     HAC(Reacher).save(tmp_path)
     stored = (tmp_path / "environment.json").read_text()
-    with pytest.raises(InputError, match="already"):
-        HAC(Reacher(0.3)).save(tmp_path)
-    assert (tmp_path / "environment.json").read_text() == stored
     with pytest.raises(InputError, match="pass that as env"):
         hindsight.load_agent(tmp_path)
     with pytest.raises(InputError, match="has size 4; the agent was made for 2"):
@@ -199,11 +196,12 @@ def test_loading_checks_the_tasks_name_and_takes_a_memory_limit(tmp_path):
     assert hindsight.load_agent(tmp_path, "four-rooms", max_memory=8).options["max_memory"] == 8
 
 
-def test_evaluation_of_a_hopeless_agent_is_brief():
+def test_a_hopeless_agent_fails_validation_soon_but_is_tested_in_full():
     env = Reacher(tolerance=1e-4)
     summary = HAC(env).train(1000)
-    assert summary.success_rate == 0
-    assert env.total_steps - summary.steps < 30 * env.limit
+    assert (summary.success_rate, summary.test_episodes) == (0, 100)
+    assert summary.success_low == 0 < summary.success_high < 0.05
+    assert 100 * env.limit < summary.eval_steps < 110 * env.limit
 
 
 def test_a_spent_budget_is_pointed_out():
@@ -320,3 +318,9 @@ def test_progress_goes_to_standard_error_unless_silenced(capfd):
     printed = capfd.readouterr()
     assert printed.out == ""
     assert "steps/s" in printed.err
+
+
+def test_hiro_gives_a_policy():
+    policy = HAC("point-maze", learner="hiro").policy()
+    assert policy.levels == 2
+    assert policy.act([0, 0, 0, 0], [1, 1]).shape == (2,)

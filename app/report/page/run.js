@@ -1,8 +1,8 @@
 "use strict";
 
 function showSummary() {
-  const { solved, interrupted, seed, steps, episodes, unstable, seconds, success, pathRatio } =
-    data.summary;
+  const run = data.summary;
+  const { solved, interrupted, seed, steps } = run;
   const [badge, mood] = solved
     ? ["Target reached", "good"]
     : interrupted
@@ -12,19 +12,21 @@ function showSummary() {
         : hasTarget
           ? ["Target not reached", "bad"]
           : ["Trained", ""];
-  showHeader(
-    badge,
-    mood,
-    `${data.hiro ? "HIRO" : counted(data.levels, "level")}, seed ${seed}. ${targetText()}`,
-  );
+  const learner = data.hiro ? "HIRO" : counted(data.levels, "level");
+  showHeader(badge, mood, `${learner}, seed ${seed}. ${targetText()} ${run.message}`.trim());
 
   const figures = [
-    ["test success", percent(success)],
-    known(pathRatio) && ["path ÷ shortest", pathRatio.toFixed(2)],
+    ["test success", percent(run.success_rate)],
+    known(run.success_low) && [
+      `95% interval, of ${counted(run.test_episodes, "episode")}`,
+      `${percent(run.success_low)} to ${percent(run.success_high)}`,
+    ],
+    known(run.path_ratio) && ["path ÷ shortest", run.path_ratio.toFixed(2)],
     ["training steps", compact(steps)],
-    ["episodes", compact(episodes)],
-    unstable > 0 && ["unstable episodes", compact(unstable)],
-    ["training time", duration(seconds)],
+    run.policy_steps < steps && ["best policy at step", compact(run.policy_steps)],
+    ["episodes", compact(run.episodes)],
+    run.unstable_episodes > 0 && ["unstable episodes", compact(run.unstable_episodes)],
+    ["training time", duration(run.train_seconds)],
   ];
   $("figures").append(
     ...figures
@@ -34,7 +36,8 @@ function showSummary() {
 }
 
 function showCurve() {
-  const { steps, success, episodes, pathRatio } = data.history;
+  const { steps, success_rate: success, path_ratio: pathRatio } = data.history;
+  const episodes = data.history.validation_episodes;
   const line = { x: steps, style: tint(0), end: "dot", alone: true };
   const describe = (index) => ` of ${counted(episodes[index], "episode")}`;
   $("paths").hidden = !pathRatio.some(known);
@@ -59,13 +62,13 @@ function showCurve() {
 
 function showLevels() {
   const { steps, levels } = data.history;
-  const losses = levels.flatMap((level) => level.criticLoss).filter(known);
+  const losses = levels.flatMap((level) => level.critic_loss).filter(known);
   const charts = [
-    ["reached", kShare, (level) => ({ y: data.hiro ? [] : level.reached })],
-    ["failed", kShare, (level) => ({ y: level.failed })],
-    ["q", {}, (level) => ({ low: level.lowestQ, high: level.highestQ })],
-    ["critic", { log: losses.every((loss) => loss > 0) }, (level) => ({ y: level.criticLoss })],
-    ["actor", {}, (level) => ({ y: level.actorLoss })],
+    ["reached", kShare, (level) => ({ y: data.hiro ? [] : level.subgoals_reached })],
+    ["failed", kShare, (level) => ({ y: level.tests_failed })],
+    ["q", {}, (level) => ({ low: level.lowest_q, high: level.highest_q })],
+    ["critic", { log: losses.every((loss) => loss > 0) }, (level) => ({ y: level.critic_loss })],
+    ["actor", {}, (level) => ({ y: level.actor_loss })],
   ]
     .map(([id, y, read]) => {
       const series = levels.map((level, index) => ({
