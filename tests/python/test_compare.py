@@ -38,7 +38,9 @@ def test_threads_processes_and_the_command_line_agree(tmp_path):
     expected = policies(tmp_path / "command")
     assert len(expected) == 8
     assert policies(tmp_path / "threads") == policies(tmp_path / "processes") == expected
-    assert [(row.options, row.steps) for row in rows] == [(r.options, r.steps) for r in others]
+    assert [(r.options, r.steps.median) for r in rows] == [
+        (r.options, r.steps.median) for r in others
+    ]
     assert rows[0].options == {"levels": "1", "epsilon": "0.1"}
     assert all(row.solved + len(row.failed_seeds) == row.seeds == 2 for row in rows)
     assert (tmp_path / "threads" / "summary.csv").exists()

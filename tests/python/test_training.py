@@ -124,7 +124,7 @@ def test_unstable_episodes_are_counted(tmp_path, capfd):
     agent = HAC(robot / "arm.toml")
     summary = agent.train(1000)
     assert 0 < summary.unstable_episodes == agent.history[-1].unstable_episodes
-    assert f"unstable episodes: {summary.unstable_episodes}" in capfd.readouterr().err
+    assert f"unstable in {summary.unstable_episodes} episodes" in capfd.readouterr().err
     assert agent.evaluate(5).unstable_episodes == 5
 
 

@@ -166,7 +166,7 @@ TEST(RunReport, SparesASlowEnvironment) {
   int resets = 0;
   hierq::Task task =
       hierq::discrete_task(2, 2, 10, [&] { return std::make_unique<Counting>(resets); });
-  task.repeatable = false;
+  task.costly = true;
   hierq::Agent agent(task, {.threads = 1});
   run_report(agent, NoMap{}, {.episodes = 0});
   EXPECT_EQ(resets, 0);
