@@ -28,7 +28,7 @@ COMMAND = Path(sys.executable).with_name("hindsight")
 def test_stock_goal_environment_is_learned(name):
     env = gymnasium.make(name)
     agent = HAC(env)
-    assert agent.train(60_000, target_success=0.9).solved
+    assert agent.train(20_000, target_success=0.9).solved
     assert success_rate(agent.policy(), env, 50) >= 0.75
 
 
@@ -39,7 +39,7 @@ def test_achieved_goal_outside_the_observation_is_appended(tmp_path):
 
     agent = HAC(Scaled, levels=2)
     assert agent.task.state_size == 4
-    assert agent.train(50_000, out=tmp_path).solved
+    assert agent.train(7000, out=tmp_path).solved
     assert success_rate(hindsight.load_policy(tmp_path), Scaled(), 50) >= 0.85
 
 
@@ -76,7 +76,7 @@ def test_frozen_lake_without_slip_is_always_crossed():
 def test_slippery_lake_comes_near_the_best_rate():
     env = gymnasium.make("FrozenLake-v1")
     agent = HierQ(env, goal=15, levels=2)
-    agent.train(100_000)
+    agent.train(45_000)
     assert success_rate(agent.policy(), env, 1000, goal=15) >= 0.9 * 0.74
 
 
@@ -233,7 +233,7 @@ def test_an_environments_exception_passes_through_unchanged(stage, tmp_path):
     assert len(agents) == (stage == "training")
     for agent in agents:
         agent.save(tmp_path)
-        assert hindsight.load_agent(tmp_path, env).train(50_000).solved
+        assert hindsight.load_agent(tmp_path, env).train(10_000).solved
 
 
 def test_nan_in_the_midst_of_training_is_named():
