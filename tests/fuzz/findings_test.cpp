@@ -45,7 +45,7 @@ TEST(Checkpoint, AGoalStackOutsideTheTablesIsRefused) {
 TEST(Checkpoint, CountersOutOfRangeAreRefused) {
   const auto counters = refused("counters are out of range");
   EXPECT_THAT(resuming(Subject::kHierQ, "counters", kHuge), counters);
-  EXPECT_THAT(resuming(Subject::kHierQ, "last_scheduled_validation", kHuge), counters);
+  EXPECT_THAT(resuming(Subject::kHierQ, "schedule", kHuge), counters);
   EXPECT_THAT(resuming(Subject::kHac, "learner.level.2.updates_due", 1e300), counters);
   EXPECT_THAT(resuming(Subject::kHiro, "learner.level.1.updates_due", 1e300), counters);
   EXPECT_THAT(resuming(Subject::kHierQ, "learner.values.schedule", kHuge), refused("schedule"));
