@@ -10,15 +10,24 @@ hindsight_library(hac
   choosers/network_chooser.cpp
   goals/projection.cpp
   plan/memory.cpp
+  plan/network_outline.cpp
   plan/plan.cpp
+  plan/table_outline.cpp
   plan/views.cpp
   policy.cpp
   replay/hindsight_sampler.cpp
+  replay/progress_sampler.cpp
   replay/replay.cpp
   settings.cpp
+  stack/early_ends.cpp
   stack/schedule.cpp
   stack/space.cpp
   stack/stack.cpp
+  table/atlas.cpp
+  table/cells.cpp
+  table/lattice.cpp
+  table/table_actor.cpp
+  table/table_chooser.cpp
   task.cpp
   tasks/block_maze.cpp
   tasks/floor_plan.cpp
@@ -31,7 +40,7 @@ hindsight_library(hac
   views/scaled.cpp
   views/view.cpp
 )
-target_link_libraries(hindsight_hac PUBLIC hindsight::common)
+target_link_libraries(hindsight_hac PUBLIC hindsight::hierq PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 add_subdirectory(measure)
 add_subdirectory(mujoco)
 add_subdirectory(nn)

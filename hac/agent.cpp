@@ -23,7 +23,8 @@ Settings chosen(const Options& options, const std::optional<Settings>& settings)
 
 struct Agent::Parts {
   Parts(MeasuredTask measured, const Plan& plan)
-      : task(std::move(measured.task)), session(task, plan.options, measured.steps, plan) {}
+      : task(std::move(measured.task)),
+        session(plan.early_ends.applied_to(task), plan.options, measured.steps, plan) {}
 
   Task task;
   Session<Stack> session;
@@ -43,13 +44,19 @@ Agent::Agent(const Planner& planner, Task task, const Options& options) {
   const MeasuredTask measured = measure(std::move(task), options.seed);
   const Plan plan = planner(measured.task, options);
   parts_ = std::make_unique<Parts>(measured, plan);
-  start(measured.task, plan.options, measured.seconds);
+  TaskTerms terms = measured.task;
+  // Where updates thin out, a cheap step of training soon costs little more than one of validation.
+  if (plan.settings.thinning_steps < kNever && !terms.costly && !terms.validation_allowance) {
+    terms.validation_allowance = 1;
+  }
+  start(terms, plan.options, measured.seconds);
 }
 
 Agent::~Agent() = default;
 
 const Task& Agent::task() const { return parts_->task; }
 const Plan& Agent::plan() const { return parts_->session.learner().plan(); }
+const Chooser& Agent::top() const { return parts_->session.learner().top(); }
 Policy Agent::policy() const { return parts_->session.policy(); }
 Agent::Engine& Agent::engine() { return parts_->session; }
 

@@ -30,6 +30,9 @@ class Agent final : public hindsight::Agent {
   const Settings& settings() const { return plan().settings; }
   const Space& space() const { return plan().space; }
 
+  // The top level, as it is now.
+  const Chooser& top() const;
+
   // A copy of the best validated policy.
   Policy policy() const;
 

@@ -6,6 +6,7 @@
 #include <hindsight/common/training/evaluator.h>
 #include <hindsight/hac/choosers/network_actor.h>
 #include <hindsight/hac/policy.h>
+#include <hindsight/hac/table/table_actor.h>
 
 namespace hindsight::hac {
 namespace {
@@ -49,7 +50,9 @@ Policy Policy::load(const Archive& archive) {
   std::vector<std::unique_ptr<Actor>> actors;
   actors.reserve(space.levels.size());
   for (int level = 0; level < space.hierarchy.levels; ++level) {
-    actors.push_back(NetworkActor::load(archive.group("level", level), space, level));
+    const Archive group = archive.group("level", level);
+    const auto load_actor = TableActor::is_in(group) ? TableActor::load : NetworkActor::load;
+    actors.push_back(load_actor(group, space, level));
   }
   return {std::move(space), std::move(actors)};
 }

@@ -53,6 +53,8 @@ class Policy {
   // Noise-free episodes of a task with this policy's sizes.
   Evaluation evaluate(const Task& task, const EvaluationRequest& request = {}, int threads = 1);
 
+  Actor& actor(int level) { return *actors_[level]; }
+
   // For the core.
   const Space& space() const { return space_; }
   const Hierarchy& hierarchy() const { return space_.hierarchy; }

@@ -4,7 +4,8 @@ namespace hindsight::hac {
 
 Settings Settings::of(Preset preset) {
   if (preset == Preset::kFast) return {};
-  return {.hidden_width = 64,
+  return {.top = Top::kNetwork,
+          .hidden_width = 64,
           .hidden_depth = 3,
           .batch_size = 1024,
           .actor_rate = 1e-3,
@@ -15,7 +16,6 @@ Settings Settings::of(Preset preset) {
           .sigmoid_q = true,
           .huber_limit = kNever,
           .optimism = 1,
-          .actor_averaging = 1,
           .updates_per_step = 0,
           .lower_updates = 1,
           .eager_steps = 0,
@@ -40,9 +40,9 @@ Settings Settings::or_else(const Settings& defaults) const {
     ((settings.*fields = settings.*fields ? settings.*fields : defaults.*fields), ...);
   };
   fill(&Settings::gamma, &Settings::updates_per_step, &Settings::lower_updates,
-       &Settings::replay_steps, &Settings::other_goal_share, &Settings::return_steps,
-       &Settings::place_cells, &Settings::action_noise, &Settings::subgoal_noise,
-       &Settings::random_actions);
+       &Settings::thinning_steps, &Settings::replay_steps, &Settings::other_goal_share,
+       &Settings::return_steps, &Settings::place_cells, &Settings::action_noise,
+       &Settings::subgoal_noise, &Settings::random_actions);
   return settings;
 }
 
@@ -81,7 +81,16 @@ void Settings::declare_networks(OptionTable& table) {
 
 void Settings::declare(OptionTable& table) {
   const Range share = Range::closed(0, 1);
+  table.add_choice("top", top, {"auto", "network", "table"},
+                   "The top level's chooser: an actor and critic as in the paper, or a table over "
+                   "cells of the goal space");
+  table.add("cell_scale", cell_scale, Range::closed(0.01, 100),
+            "The side of a table's cells, against the one derived from the task");
+  table.add("max_memory", max_memory, Range::above(0, 1e6).or_none(),
+            "Stop once the table needs more gigabytes than this");
   declare_networks(table);
+  table.add("thinning_steps", thinning_steps, Range::closed(1, kMaxCount).or_none(),
+            "After this many steps, updates thin out in proportion to 1/steps");
   table.add("shards", shards, Range::closed(1, 64),
             "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("sigmoid_q", sigmoid_q, "Bound Q by a sigmoid, as well as by clipping its targets");

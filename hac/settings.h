@@ -8,9 +8,16 @@
 
 namespace hindsight::hac {
 
+// The top level's chooser. kNetwork is the paper's HAC.
+enum class Top { kAuto, kNetwork, kTable };
+
 // HAC's own options. The defaults are the `fast` preset; what is empty is derived from the task.
 struct Settings {
   static constexpr int kFewestReplaySteps = 1024;
+
+  Top top = Top::kAuto;
+  double cell_scale = 1;
+  double max_memory = 4;
 
   int hidden_width = 64;
   int hidden_depth = 2;
@@ -24,11 +31,12 @@ struct Settings {
   bool sigmoid_q = false;
   double huber_limit = 1;
   double optimism = 2;
-  double actor_averaging = 0.05;
+  double actor_averaging = 1;
 
   std::optional<double> updates_per_step;
   std::optional<double> lower_updates;
   int eager_steps = 20'000;
+  std::optional<double> thinning_steps;
   int updates_per_episode = 0;
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
@@ -54,7 +62,7 @@ struct Settings {
 
   static Settings of(Preset preset);
 
-  // With each of the network options that is left open here taken from `defaults`.
+  // With each option that is left open here taken from `defaults`.
   Settings or_else(const Settings& defaults) const;
 
   void declare(OptionTable& table);

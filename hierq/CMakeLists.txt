@@ -15,3 +15,4 @@ hindsight_library(hierq
   task.cpp
 )
 target_link_libraries(hindsight_hierq PUBLIC hindsight::common)
+add_subdirectory(graph)

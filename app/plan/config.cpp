@@ -89,6 +89,9 @@ std::string toml_text(const Option& option) {
 
 // Gives options that are new since format 1, or have a new default, the values that it behaved as.
 void migrate_format_1(RunRequest& asked) {
+  if (const Assignment* learner = asked.find("learner"); learner && learner->value == "hac") {
+    asked.set(Assignment{"top", "network"});
+  }
   if (const Assignment* levels = asked.find("levels")) {
     asked.set(Assignment{"levels", levels->value, levels->file, levels->line});
   }

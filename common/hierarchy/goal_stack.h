@@ -30,6 +30,7 @@ class GoalStack {
     deciding_ = hierarchy_.top();
     frames_.back().goal = goal;
     frames_.back().attempts = 0;
+    frames_.back().misses = 0;
     frames_.back().under_test = !noisy;
   }
 
@@ -48,10 +49,14 @@ class GoalStack {
     frame.steps = 0;
     if (level > 0) {
       Frame& child = frames_[level - 1];
-      child.attempts = 0;
+      child.attempts = child.misses = 0;
       child.under_test = test || frame.under_test;
     }
-    return {&frame.start, &frame.goal, &proposal(level)};
+    return {.state = &frame.start,
+            .goal = &frame.goal,
+            .choice = &proposal(level),
+            .attempt = frame.attempts,
+            .misses = frame.misses};
   }
 
   // Closes every attempt that the step to `state` finished, and hands each one's record to
@@ -74,6 +79,7 @@ class GoalStack {
       const bool tested = level > 0 && frames_[level - 1].under_test;
       sink(Record<Point>{level, frame.start, proposal(level), state, frame.goal, frame.steps,
                          result, tested, closes, ending});
+      frame.misses = result == Result::kMissed ? frame.misses + 1 : 0;
       deciding_ = level;
       if (!closes) return;
       // A last attempt that was itself cut short does not count as spent.
@@ -119,6 +125,7 @@ class GoalStack {
     Point start{};     // where the open attempt began
     int attempts = 0;  // finished, in this segment
     int steps = 0;     // of the open attempt
+    int misses = 0;    // in a row; for policies alone, so a checkpoint leaves it out
     bool under_test = false;
     bool reached = false;
   };

@@ -50,6 +50,8 @@ struct Decision {
   Point* choice;
   Random* noise = nullptr;  // null: act without noise
   int lane = kNotTraining;  // outside training, acting must leave the learner as it was
+  int attempt = 0;          // of the level's segment, from 0
+  int misses = 0;           // of its latest subgoals, in a row
 };
 
 // Whatever chooses: a learner in training, or a saved policy.

@@ -61,6 +61,8 @@ struct TaskTerms {
   std::int64_t max_steps = 1'000'000;
   int validation_episodes = 100;
   std::int64_t validation_interval = 1000;
+  // The steps that validation may play for each of training; by default it follows `costly`.
+  std::optional<double> validation_allowance;
 };
 
 template <class Point>

@@ -84,7 +84,9 @@ double SequentialTest::success_rate(const Evaluation& last) const {
 
 // Where a step is dear, one of validation costs nearly as much as one of training. Where it is
 // cheap, most of training's time goes into learning.
-double validation_allowance(const TaskTerms& task) { return task.costly ? 0.5 : 10; }
+double validation_allowance(const TaskTerms& task) {
+  return task.validation_allowance.value_or(task.costly ? 0.5 : 10);
+}
 
 // Validations thin out as a run grows, and further while they are over their allowance. But a run
 // is never stopped more than a quarter later than it could have been.

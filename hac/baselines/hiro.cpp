@@ -63,6 +63,7 @@ hac::Settings network_settings(Preset preset) {
                          .updates_per_step = 0.1,
                          .lower_updates = 2.5,
                          .eager_steps = 0,
+                         .thinning_steps = kNever,
                          .replay_steps = 1 << 18,
                          .place_cells = 160,
                          .action_noise = 0.2,

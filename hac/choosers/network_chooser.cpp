@@ -8,6 +8,8 @@
 #include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/replay/hindsight_sampler.h>
+#include <hindsight/hac/replay/progress_sampler.h>
+#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 namespace {
@@ -123,6 +125,10 @@ void NetworkChooser::serialize(const Archive& archive) {
 }
 
 std::unique_ptr<Chooser> hindsight_network(const Seat& seat) {
+  if (TUNE(PROG, 0))
+    return std::make_unique<NetworkChooser>(
+        seat, TUNE(TD3, 0) ? NetworkChooser::Algorithm::kTd3 : NetworkChooser::Algorithm::kDdpg,
+        std::make_unique<ProgressSampler>(seat.plan));
   return std::make_unique<NetworkChooser>(
       seat, NetworkChooser::Algorithm::kDdpg,
       std::make_unique<HindsightSampler>(seat.plan, seat.level));

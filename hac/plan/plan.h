@@ -7,6 +7,7 @@
 #include <hindsight/common/options/options.h>
 #include <hindsight/hac/choosers/chooser.h>
 #include <hindsight/hac/settings.h>
+#include <hindsight/hac/stack/early_ends.h>
 #include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
 
@@ -26,6 +27,7 @@ struct Plan {
     bool side_by_side = true;
   } round;
   bool reaches_subgoals = true;  // else a subgoal is only a direction
+  EarlyEnds early_ends;
 
   double bytes = 0;                // of replay and networks, once replay is full
   std::vector<std::string> notes;  // for people, a line each: what was chosen, and why

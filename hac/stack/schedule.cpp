@@ -6,7 +6,9 @@ namespace hindsight::hac {
 
 void Schedule::on_step(std::int64_t steps_before) {
   const Settings& settings = plan_->settings;
-  add(*settings.updates_per_step * (steps_before < settings.eager_steps ? 2 : 1));
+  const double eager = steps_before < settings.eager_steps ? 2 : 1;
+  const double thinned = std::min(*settings.thinning_steps / (steps_before + 1), 1.0);
+  add(*settings.updates_per_step * eager * thinned);
 }
 
 void Schedule::add(double top_updates) {

@@ -28,6 +28,8 @@ class Stack {
   const Hierarchy& hierarchy() const { return plan_.space.hierarchy; }
   Valuation valuation(int level) const { return plan_.space.levels[level].valuation; }
 
+  const Chooser& top() const { return *choosers_.back(); }
+
   void act(int level, std::span<const Decision<Vector>> decisions);
   bool is_action(const Vector& action) const { return space().is_action(action); }
   void record(int lane, const Record<Vector>& record);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <hindsight/hac/plan/plan.h>
+
+namespace hindsight::hac {
+
+// What one kind of top level makes of a task. make_plan() adds what all kinds share.
+struct Outline {
+  // What a level below the top is asked for.
+  struct Subgoals {
+    Projection space;
+    Vector reach;  // how far each coordinate may lie from the state
+  };
+
+  Options options;  // resolved
+  Hierarchy hierarchy;
+  std::vector<Subgoals> subgoals;
+  MakeChooser top;
+  EarlyEnds early_ends;
+  Settings defaults;  // for the settings that were left open
+  // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
+  int longest_effective_horizon = 100;
+  std::vector<std::string> notes;
+};
+
+// The paper's HAC: networks all the way up.
+Outline network_outline(const Task& task, const Options& options, const Settings& settings);
+
+// A table over cells, above networks.
+Outline table_outline(const Task& task, const Options& options, const Settings& settings);
+// Whether a task's measurements speak for one.
+bool table_suits(const Task& task);
+
+}  // namespace hindsight::hac

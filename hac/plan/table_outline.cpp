@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <hindsight/common/support/error.h>
+#include <hindsight/hac/plan/outline.h>
+#include <hindsight/hac/table/table_chooser.h>
+
+namespace hindsight::hac {
+namespace {
+
+// A cell is about as wide as a goal's region, within what top speed covers in these many steps.
+#define kCellOfTolerance TUNE(CT, 1.5F)
+#define kFewestStepsAcross TUNE(FS, 4)
+#define kMostStepsAcross TUNE(MS, 16)
+#define kToleranceOfCell TUNE(TC, 0.4F)
+// Level 0 may start at rest, or going the other way.
+#define kHorizonOfCrossing TUNE(HC, 3)
+constexpr int kMiddleHorizon = 3;
+// Enough to try each way out of a cell, and those of its neighbours.
+constexpr int kStuckAttempts = 16;
+
+// The coordinates that goals and subgoals share.
+Projection shared_coordinates(const Task& task) {
+  Projection shared{.region = task.goal.region};
+  for (Coordinate coordinate : task.subgoal.coordinates) {
+    const int index = index_in(task.goal, coordinate);
+    if (index < 0) continue;
+    coordinate.tolerance = std::fmin(coordinate.tolerance, task.goal.coordinates[index].tolerance);
+    shared.coordinates.push_back(coordinate);
+  }
+  // A plane has no direction of its own, and the table takes care of where its walls are.
+  if (PlaceCells::suit(shared)) {
+    auto& axes = shared.coordinates;
+    axes[0].speed = axes[1].speed = (axes[0].speed + axes[1].speed) / 2;
+    axes[0].location = axes[1].location = true;
+  }
+  return shared;
+}
+
+float cell_side(const Coordinate& coordinate) {
+  return std::clamp(kCellOfTolerance * coordinate.tolerance, kFewestStepsAcross * coordinate.speed,
+                    kMostStepsAcross * coordinate.speed);
+}
+
+}  // namespace
+
+bool table_suits(const Task& task) {
+  const Projection shared = shared_coordinates(task);
+  return shared.size() == 2 && PlaceCells::suit(shared);
+}
+
+Outline table_outline(const Task& task, const Options& options, const Settings& settings) {
+  Projection axes = shared_coordinates(task);
+  if (options.levels == 1) throw InputError("top is table, which needs levels of 2 or more");
+  if (axes.size() < 1 || axes.size() > kMaxAxes) {
+    throw InputError(fmt::format(
+        "top is table, which needs 1 to {} coordinates that goals and subgoals share; they have {}",
+        kMaxAxes, axes.size()));
+  }
+  Vector sides;
+  Vector reach;
+  float crossing = 0;  // steps
+  for (Coordinate& coordinate : axes.coordinates) {
+    sides.push_back(cell_side(coordinate) * settings.cell_scale);
+    reach.push_back(Lattice::kReach * sides.back());
+    coordinate.tolerance = std::min(coordinate.tolerance, kToleranceOfCell * sides.back());
+    crossing = std::max(crossing, sides.back() / coordinate.speed);
+  }
+
+  Options chosen = options;
+  if (chosen.levels == kAutoLevels) chosen.levels = 2;
+  chosen.test_rate = options.test_rate.value_or(TUNE(TR, 0.3));
+  Outline outline{.options = chosen.resolved(task)};
+  // Levels between the table and level 0 divide the same move more finely.
+  const int middle = settings.middle_horizon.value_or(kMiddleHorizon);
+  const double steps = std::ceil(kHorizonOfCrossing * crossing / (chosen.levels > 2 ? 2 : 1));
+  outline.hierarchy = {
+      .levels = chosen.levels,
+      .horizon = options.horizon.value_or(std::clamp<double>(steps, 1, task.step_limit)),
+      .top_horizon = settings.top_horizon.value_or(task.step_limit),
+      .middle_horizon = middle};
+  outline.subgoals.assign(chosen.levels - 1, {axes, reach});
+  outline.top = [](const Seat& seat) { return std::make_unique<TableChooser>(seat); };
+  outline.early_ends = {task.heading, kStuckAttempts * outline.hierarchy.horizon, axes};
+  for (int i = 0; i < axes.size(); ++i)
+    outline.early_ends.place.coordinates[i].tolerance = sides[i];
+  outline.defaults = {.updates_per_step = task.costly ? 0.5 : 0.15,
+                      .lower_updates = 1,
+                      .thinning_steps = task.costly ? kNever : 3000,
+                      .other_goal_share = 0,
+                      .return_steps = 1,
+                      .place_cells = 0,
+                      .action_noise = 0.4,
+                      .subgoal_noise = 0.3,
+                      .random_actions = 0.2};
+  outline.notes.push_back(
+      fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));
+  return outline;
+}
+
+}  // namespace hindsight::hac

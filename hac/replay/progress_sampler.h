@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include <hindsight/hac/plan/plan.h>
+#include <hindsight/hac/replay/sampler.h>
+
+namespace hindsight::hac {
+
+// Transitions for a level 0 whose subgoals are near, with nothing in the way. A step then earns
+// the distance that it gains, so every step teaches something about every subgoal, and not only
+// about those that were reached later.
+class ProgressSampler final : public Sampler {
+ public:
+  // `plan` must outlive the sampler.
+  explicit ProgressSampler(const Plan& plan);
+
+  bool ready(std::span<const Replay> lanes) const override;
+  void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) override;
+
+ private:
+  void draw_goal(const Replay& replay, Stretch stretch, Random& random);
+  // In steps at top speed.
+  float steps_to_goal(std::span<const float> state) const;
+
+  const Plan* plan_;
+  Vector goal_;
+};
+
+}  // namespace hindsight::hac

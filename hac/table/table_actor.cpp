@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <utility>
+
+#include <hindsight/hac/table/table_actor.h>
+
+namespace hindsight::hac {
+namespace {
+
+using hierq::kImpassable;
+using hierq::StateGraph;
+
+constexpr int kNone = Cells::kNone;
+
+// A search from the goal follows each edge against its direction.
+struct Backwards final : hierq::Search::Problem {
+  explicit Backwards(const Vector& edge_costs) : costs(edge_costs) {}
+  float cost(int edge) const override { return costs[StateGraph::reverse(edge)]; }
+
+  const Vector& costs;
+};
+
+}  // namespace
+
+void Roadmap::serialize(const Archive& archive) {
+  cells.serialize(archive);
+  if (archive.loading()) graph.grow_to(cells.size());
+  graph.serialize(archive);
+  archive.vector("edge_costs", costs);
+  if (std::ssize(costs) != graph.edges() ||
+      !std::ranges::all_of(costs, [](float cost) { return cost > 0; })) {
+    archive.refuse("its costs are out of range");
+  }
+}
+
+TableActor::TableActor(Roadmap roadmap)
+    : roadmap_(std::make_shared<Roadmap>(std::move(roadmap))), fields_(1) {
+  fields_.front().search.reserve(roadmap_->graph);
+}
+
+std::unique_ptr<Actor> TableActor::load(const Archive& archive, const Space& space, int level) {
+  Roadmap roadmap{Cells(Lattice(space, level))};
+  roadmap.serialize(archive.group("table"));
+  return std::make_unique<TableActor>(std::move(roadmap));
+}
+
+void TableActor::act(const Space& /*space*/, std::span<const Decision<Vector>> decisions) {
+  // Episodes that are played side by side each keep their own.
+  if (decisions.size() > fields_.size()) fields_.resize(decisions.size());
+  for (const Decision<Vector>& decision : decisions) {
+    roadmap_->cells.lattice().to_subgoal(subgoal(decision), *decision.choice);
+  }
+}
+
+const TableActor::Field& TableActor::field_for(const Place& goal) {
+  auto field = std::ranges::find_if(
+      fields_, [&](const Field& each) { return each.last_used > 0 && each.goal == goal; });
+  if (field == fields_.end()) {
+    field = std::ranges::min_element(fields_, {}, &Field::last_used);
+    field->goal = goal;
+    const int cell = roadmap_->cells.nearest(goal);
+    if (cell != field->cell) field->search.run(roadmap_->graph, cell, Backwards(roadmap_->costs));
+    field->cell = cell;
+  }
+  field->last_used = ++uses_;
+  return *field;
+}
+
+int TableActor::next_cell(const Field& field, int cell) const {
+  const int edge = cell == kNone ? kNone : field.search.edge_into(cell);
+  return edge == kNone ? kNone : roadmap_->graph.source(edge);
+}
+
+// After a miss, the same subgoal from the same place would miss again. So the neighbours that lead
+// to the goal take turns.
+int TableActor::detour(const Field& field, int cell, int attempt) const {
+  const StateGraph& graph = roadmap_->graph;
+  int chosen = kNone;
+  int count = 0;
+  Random random(attempt);
+  for (int edge = graph.first_edge(cell); edge != kNone; edge = graph.next_edge(edge)) {
+    if (roadmap_->costs[edge] + field.search.distance(graph.target(edge)) == kImpassable) continue;
+    if (random.below(++count) == 0) chosen = graph.target(edge);
+  }
+  return chosen;
+}
+
+Place TableActor::subgoal(const Decision<Vector>& decision) {
+  const Cells& cells = roadmap_->cells;
+  const Place place = cells.lattice().of_state(*decision.state);
+  const Field& field = field_for(cells.lattice().of_goal(*decision.goal));
+  const int here = cells.nearest(place);
+  int next = kNone;
+  if (here != kNone && decision.misses >= TUNE(MISS, 1))
+    next = detour(field, here, decision.attempt);
+  if (next == kNone) {
+    next = next_cell(field, here);
+    while (next != kNone && too_near(cells, place, next)) next = next_cell(field, next);
+  }
+  const bool last = next == kNone || (next == field.cell && decision.misses == 0);
+  return cells.lattice().subgoal(place, last ? field.goal : cells.point(next), last);
+}
+
+float TableActor::cost(std::span<const float> state, std::span<const float> goal) {
+  const Cells& cells = roadmap_->cells;
+  const int here = cells.nearest(cells.lattice().of_state(state));
+  if (here == kNone) return kImpassable;
+  return field_for(cells.lattice().of_goal(goal)).search.distance(here);
+}
+
+std::vector<Vector> TableActor::route(std::span<const float> state, std::span<const float> goal) {
+  const Cells& cells = roadmap_->cells;
+  const Lattice& lattice = cells.lattice();
+  const Field& field = field_for(lattice.of_goal(goal));
+  std::vector<Vector> points;
+  for (int cell = cells.nearest(lattice.of_state(state)); cell != kNone;
+       cell = next_cell(field, cell)) {
+    lattice.to_subgoal(cells.point(cell), points.emplace_back(lattice.axes()));
+  }
+  return points;
+}
+
+}  // namespace hindsight::hac

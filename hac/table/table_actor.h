@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <hindsight/hac/choosers/chooser.h>
+#include <hindsight/hac/table/cells.h>
+#include <hindsight/hierq/graph/search.h>
+#include <hindsight/hierq/graph/tune.h>
+
+namespace hindsight::hac {
+
+// Whether a route's next subgoal should lie beyond `cell`, since that is all but reached.
+inline bool too_near(const Cells& cells, const Place& place, int cell) {
+  return cells.lattice().distance(place, cells.point(cell)) <
+         std::max(cells.lattice().nearest_subgoal(), TUNE(LOOK, 0.8F) * cells.side(cell));
+}
+
+// The cells of a table and the costs of the moves between them: all that following a route needs.
+struct Roadmap {
+  Cells cells;
+  hierq::StateGraph graph;
+  Vector costs;  // of each edge
+
+  void serialize(const Archive& archive);
+};
+
+// Proposes the next place on the cheapest route to the goal. One search serves a goal from
+// everywhere, and is kept while that goal is in use.
+class TableActor final : public Actor {
+ public:
+  explicit TableActor(Roadmap roadmap);
+
+  // Whether a level's group of a policy file holds a table.
+  static bool is_in(const Archive& archive) { return archive.contains("table.edge_costs"); }
+  static std::unique_ptr<Actor> load(const Archive& archive, const Space& space, int level);
+
+  void act(const Space& space, std::span<const Decision<Vector>> decisions) override;
+  std::unique_ptr<Actor> clone() const override { return std::make_unique<TableActor>(*this); }
+  void save(const Archive& archive) override { roadmap_->serialize(archive.group("table")); }
+
+  // The cost of the route, in cells; kImpassable if there is none.
+  float cost(std::span<const float> state, std::span<const float> goal);
+  // The subgoals along it, to the goal's cell.
+  std::vector<Vector> route(std::span<const float> state, std::span<const float> goal);
+
+ private:
+  struct Field {
+    Place goal{};
+    int cell = Cells::kNone;
+    std::int64_t last_used = 0;  // 0 before its first search
+    hierq::Search search;
+  };
+
+  const Field& field_for(const Place& goal);
+  // kNone at the goal's cell, and where no route leads there.
+  int next_cell(const Field& field, int cell) const;
+  int detour(const Field& field, int cell, int attempt) const;
+  Place subgoal(const Decision<Vector>& decision);
+
+  std::shared_ptr<Roadmap> roadmap_;  // shared with clones, and never changed
+  std::vector<Field> fields_;
+  std::int64_t uses_ = 0;
+};
+
+}  // namespace hindsight::hac

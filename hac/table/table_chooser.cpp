@@ -1,0 +1,250 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <hindsight/hac/plan/plan.h>
+#include <hindsight/hac/table/table_chooser.h>
+
+namespace hindsight::hac {
+namespace {
+
+using hierq::MoveTable;
+using hierq::StateGraph;
+
+constexpr int kNone = Cells::kNone;
+// Shares that are called recent cover about this many attempts or episodes.
+constexpr double kMemory = 30;
+// Once every way on has failed this often, the goal is taken to be out of reach.
+constexpr int kMostRetries = 5;
+constexpr double kHopelessShare = 0.5;
+// A body that stands still must not pull its cell's point to where it stands.
+constexpr float kLeastWeight = 1e-3F;
+
+void follow(double& share, bool happened) { share += (happened - share) / kMemory; }
+
+}  // namespace
+
+TableChooser::TableChooser(const Seat& seat)
+    : seat_(seat),
+      atlas_(Lattice(seat.plan.space, seat.level)),
+      journeys_(seat.replays.size()),
+      random_(seat.plan.options.seed, Purpose::kReplay, seat.level) {}
+
+void TableChooser::act(std::span<const Decision<Vector>> decisions) {
+  const Lattice& lattice = atlas_.cells().lattice();
+  for (const Decision<Vector>& decision : decisions) {
+    Journey& journey = journeys_[decision.lane];
+    const Place place = lattice.of_state(*decision.state);
+    const Place goal = lattice.of_goal(*decision.goal);
+    journey.at.cell = atlas_.visit(place, kLeastWeight, tally_.steps, journey.at.cell);
+    // While the level below is poor, a miss says more about it than about the way.
+    journey.at.practising =
+        random_.chance(TUNE(PRAC, 0.5) * (1 - tally_.competence / TUNE(GOOD, 0.8)));
+    if (!journey.at.practising && journey.at.done >= std::ssize(journey.route)) {
+      replan(journey, goal);
+    }
+    if (journey.at.practising || journey.at.lost) practise(journey);
+    lattice.to_subgoal(aim(journey, place, goal), *decision.choice);
+  }
+}
+
+void TableChooser::replan(Journey& journey, const Place& goal) {
+  Journey::Position& at = journey.at;
+  at.done = 0;
+  journey.route.clear();
+  while (!at.lost && !atlas_.find_route(at.cell, goal, at.retries, journey.route)) {
+    at.lost = ++at.retries > kMostRetries;
+  }
+}
+
+// Any known move from here; or any move at all, if none is known.
+void TableChooser::practise(Journey& journey) {
+  const MoveTable& moves = atlas_.moves();
+  const StateGraph& graph = moves.graph();
+  journey.route.clear();
+  journey.at.done = 0;
+  double best = 0;
+  for (int edge = graph.first_edge(journey.at.cell); edge != kNone; edge = graph.next_edge(edge)) {
+    const double draw = moves.known(edge) + random_.uniform();
+    if (draw <= best || moves[edge].length == hierq::kImpassable) continue;
+    best = draw;
+    journey.route.assign(1, edge);
+  }
+}
+
+// Opens the next leg of the route, and gives its subgoal.
+Place TableChooser::aim(Journey& journey, const Place& place, const Place& goal) {
+  const Cells& cells = atlas_.cells();
+  const MoveTable& moves = atlas_.moves();
+  const std::vector<int>& route = journey.route;
+  Journey::Position& at = journey.at;
+  at.leg_begin = at.leg_end = at.done;
+  int cell = at.cell;
+  while (at.leg_end < std::ssize(route)) {
+    const int edge = route[at.leg_end++];
+    cell = moves.graph().target(edge);
+    if (!moves.known(edge) || !too_near(cells, place, cell)) break;
+  }
+  if (cells.holds(cell, goal)) return cells.lattice().subgoal(place, goal, /*is_goal=*/true);
+  Place target = cells.point(cell);
+  // A door may be narrower than a cell, so each further try at an unknown move aims elsewhere.
+  if (at.leg_end > at.leg_begin && !moves.known(route[at.leg_end - 1]) &&
+      moves[route[at.leg_end - 1]].failures > 0) {
+    target = cells.centre(cell);
+    for (int i = 0; i < cells.lattice().axes(); ++i) {
+      target[i] += cells.side(cell) * random_.uniform(-0.5, 0.5);
+    }
+  }
+  return cells.lattice().subgoal(place, target, /*is_goal=*/false);
+}
+
+void TableChooser::record(int lane, const Record<Vector>& record) {
+  if (record.level == 0) follow_step(journeys_[lane], record);
+  if (record.level == seat_.level) score_attempt(journeys_[lane], record);
+}
+
+void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
+  ++tally_.steps;
+  valued_.reset();
+  if (step.terminated()) return;
+  const Cells& cells = atlas_.cells();
+  const Lattice& lattice = cells.lattice();
+  Journey::Position& at = journey.at;
+  const Place place = lattice.of_state(step.next_state);
+  const float moved = lattice.distance(lattice.of_state(step.state), place);
+  const int cell = atlas_.visit(place, std::max(moved, kLeastWeight), tally_.steps, at.cell);
+  if (cell == at.cell) return;
+
+  // The move from the cell before is a hindsight action too, which cuts a corner.
+  for (const int from : {at.cell, at.previous_cell}) {
+    if (from == kNone || from == cell || !cells.visited(from)) continue;
+    if (from == at.cell || cells.touch(from, cell)) atlas_.cross(from, cell);
+  }
+  at.previous_cell = std::exchange(at.cell, cell);
+  for (int index = at.done; index < at.leg_end; ++index) {
+    if (atlas_.moves().graph().target(journey.route[index]) == cell) at.done = index + 1;
+  }
+  confirm_failures(journey);
+}
+
+// A move that was seen and yet keeps failing starts from a cell that is not one place, such as one
+// with a thin wall through it.
+void TableChooser::confirm_failures(Journey& journey) {
+  const MoveTable& moves = atlas_.moves();
+  for (const Failure& failure : journey.failures) {
+    if (moves[failure.edge].crossings > 0 && moves.blocked(failure.edge) && TUNE(REFINE, 1)) {
+      atlas_.refine(moves.graph().source(failure.edge));
+    }
+  }
+  journey.failures.clear();
+}
+
+void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt) {
+  MoveTable& moves = atlas_.moves();
+  Journey::Position& at = journey.at;
+  const bool fell = attempt.terminated();
+  if (at.leg_end > at.leg_begin && (fell || attempt.result != Result::kInterrupted)) {
+    const int last = journey.route[at.leg_end - 1];
+    const bool reached = attempt.result == Result::kReached && !fell && moves.known(last);
+    const int tested = journey.route[std::min(at.done, at.leg_end - 1)];
+    if (moves[tested].crossings > 0 && moves[tested].streak == 0)
+      follow(tally_.competence, reached);
+    if (moves[tested].crossings > 0 && attempt.tested) {
+      const auto& g = attempt.proposed;
+      gain += std::hypot(g[0] - attempt.state[0], g[1] - attempt.state[1]) -
+              std::hypot(g[0] - attempt.next_state[0], g[1] - attempt.next_state[1]);
+      took += attempt.steps;
+    }  // TEMP
+    if (reached) {
+      for (int index = at.leg_begin; index < at.leg_end; ++index)
+        moves.succeed(journey.route[index]);
+      at.done = at.leg_end;
+      if (!at.practising) return;
+    } else if (fell || at.done < at.leg_end) {
+      const auto weight =
+          static_cast<float>(fell ? 1 : std::max(std::pow(tally_.competence, TUNE(POW, 2)), 0.05));
+      moves.fail(tested, weight);
+      journey.failures.push_back({tested, weight});
+    }
+  }
+  journey.route.clear();
+  at.done = at.leg_begin = at.leg_end = 0;
+}
+
+void TableChooser::end_episode(int lane, Ending ending) {
+  Journey& journey = journeys_[lane];
+  if (ending != Ending::kTerminated) {
+    for (const Failure& failure : journey.failures)
+      atlas_.moves().fail(failure.edge, -failure.weight);
+  }
+  follow(tally_.lost_share, journey.at.lost != 0);
+  journey.at = {};
+  journey.route.clear();
+  journey.failures.clear();
+}
+
+std::unique_ptr<Actor> TableChooser::actor() const {
+  return std::make_unique<TableActor>(atlas_.roadmap());
+}
+
+float TableChooser::value(const Vector& state, const Vector& goal) {
+  if (!valued_) valued_.emplace(atlas_.roadmap());
+  return -valued_->cost(state, goal);
+}
+
+std::string TableChooser::why_stopped() const {
+  const double limit = seat_.plan.settings.max_memory;
+  if (atlas_.bytes() > limit * 1e9) {
+    return fmt::format(
+        "the table of {} cells outgrew max_memory ({} GB); go on with a higher limit, or start "
+        "again with a larger cell_scale",
+        atlas_.cells().size(), limit);
+  }
+  return tally_.lost_share > kHopelessShare ? diagnosis() : "";
+}
+
+std::string TableChooser::diagnosis() const {
+  if (tally_.lost_share > 1 / kMemory) {
+    return fmt::format(
+        "no way leads to the goal in {:.0f}% of recent episodes: every move out of the region "
+        "that was reached has failed {} times",
+        100 * tally_.lost_share, kMostRetries + 1);
+  }
+  if (tally_.competence > 0.8) return "";
+  return fmt::format("the level below the table makes only {:.0f}% of the moves that it is set",
+                     100 * tally_.competence);
+}
+
+void TableChooser::serialize(const Archive& archive) {
+  valued_.reset();
+  atlas_.serialize(archive.group("table"));
+  archive.value("random", random_);
+  archive.value("tally", tally_);
+  const auto below = [](int value, std::ptrdiff_t end) { return value >= 0 && value < end; };
+  const auto is_edge = [&](int edge) { return below(edge, atlas_.moves().graph().edges()); };
+  const auto is_cell = [&](int cell) {
+    return cell == kNone || below(cell, atlas_.cells().size());
+  };
+  for (int lane = 0; lane < std::ssize(journeys_); ++lane) {
+    Journey& journey = journeys_[lane];
+    const Archive group = archive.group("journey", lane);
+    group.value("at", journey.at);
+    group.vector("route", journey.route);
+    group.vector("failures", journey.failures);
+    const Journey::Position& at = journey.at;
+    if (!is_cell(at.cell) || !is_cell(at.previous_cell) || !below(at.retries, kMostRetries + 2) ||
+        !below(at.leg_end, std::ssize(journey.route) + 1) || !below(at.done, at.leg_end + 1) ||
+        !below(at.leg_begin, at.done + 1) || !std::ranges::all_of(journey.route, is_edge) ||
+        !std::ranges::all_of(journey.failures, is_edge, &Failure::edge)) {
+      archive.refuse("its route does not fit its table");
+    }
+  }
+  if (tally_.steps < 0 || tally_.steps > kMaxCount ||
+      !Range::closed(0, 1).contains(tally_.competence)) {
+    archive.refuse("its counters are out of range");
+  }
+}
+
+}  // namespace hindsight::hac

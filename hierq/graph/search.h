@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include <hindsight/hierq/graph/state_graph.h>
+
+namespace hindsight::hierq {
+
+inline constexpr float kImpassable = std::numeric_limits<float>::infinity();
+
+// Cheapest paths from one state, by A*. It keeps its memory from one search to the next, and a
+// search costs only as much as the states that it comes to.
+class Search {
+ public:
+  class Problem {
+   public:
+    virtual ~Problem() = default;
+
+    // Positive, or kImpassable.
+    virtual float cost(int edge) const = 0;
+    // No more than the rest of the way from `state` costs.
+    virtual float estimate(int /*state*/) const { return 0; }
+    virtual bool is_end(int /*state*/) const { return false; }
+  };
+
+  Search();
+  Search(const Search& other);
+  Search& operator=(const Search&) = delete;
+  ~Search();
+
+  // Afterwards a search of `graph` allocates nothing.
+  void reserve(const StateGraph& graph);
+
+  // The first end that it comes to, or else kNone, once it has been everywhere.
+  int run(const StateGraph& graph, int start, const Problem& problem);
+
+  // Of the last run: the cost to a state, and the last edge on the way. kImpassable and kNone where
+  // it has not been.
+  float distance(int state) const { return distances_[state]; }
+  int edge_into(int state) const { return edges_[state]; }
+
+ private:
+  struct Frontier;
+
+  std::vector<float> distances_;
+  std::vector<int> edges_;
+  std::vector<int> touched_;
+  std::unique_ptr<Frontier> frontier_;
+};
+
+}  // namespace hindsight::hierq
