@@ -1,4 +1,4 @@
-hindsight_test(nn_test kernels_test.cpp network_test.cpp actor_critic_test.cpp
+hindsight_test(nn_test nn/kernels_test.cpp nn/network_test.cpp choosers/actor_critic_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
 # The tests above run networks on the processor's best kernels; these, on the lesser builds.
 if(TARGET hindsight_kernels_avx2)
@@ -9,19 +9,19 @@ if(TARGET hindsight_kernels_avx2)
   foreach(build avx2 avx512)
     add_test(NAME nn_test.KernelsShareNoCode/${build} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
       -DBUILD=${build} -DOBJECT=$<TARGET_OBJECTS:hindsight_kernels_${build}>
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.cmake)
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/nn/shared_symbols.cmake)
   endforeach()
 endif()
 add_test(NAME nn_test.UnknownKernelsAreRefused COMMAND nn_test --gtest_filter=Adam.*)
 set_tests_properties(nn_test.UnknownKernelsAreRefused PROPERTIES ENVIRONMENT HINDSIGHT_KERNELS=sse
   PASS_REGULAR_EXPRESSION "HINDSIGHT_KERNELS is 'sse'")
 
-hindsight_test(robot_test conformance_test.cpp robot_test.cpp LIBRARIES hindsight::hac)
+hindsight_test(robot_test tasks/conformance_test.cpp tasks/robot_test.cpp LIBRARIES hindsight::hac)
 target_compile_definitions(robot_test PRIVATE HINDSIGHT_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
   $<$<BOOL:$<TARGET_PROPERTY:hindsight_hac,HINDSIGHT_HAS_MUJOCO>>:HINDSIGHT_HAS_MUJOCO>)
-hindsight_test(maze_test floor_plan_test.cpp point_maze_test.cpp LIBRARIES hindsight::hac)
-hindsight_test(hiro_test hiro_test.cpp LIBRARIES hindsight::hac)
-hindsight_test(hac_test agent_test.cpp heading_test.cpp sampler_test.cpp
-  space_test.cpp
+hindsight_test(maze_test tasks/floor_plan_test.cpp tasks/point_maze_test.cpp LIBRARIES hindsight::hac)
+hindsight_test(hiro_test baselines/hiro_test.cpp LIBRARIES hindsight::hac)
+hindsight_test(hac_test agent_test.cpp views/heading_test.cpp replay/sampler_test.cpp
+  stack/space_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
-hindsight_test(measure_test measure_test.cpp LIBRARIES hindsight::hac)
+hindsight_test(measure_test measure/measure_test.cpp LIBRARIES hindsight::hac)

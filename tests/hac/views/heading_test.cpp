@@ -51,7 +51,7 @@ Vector input_when_turned(const Space& space, float angle, float sign = 1) {
 }
 
 Space planned(const Task& task, int levels) {
-  return make_plan(task, {.levels = levels}, {}).space;
+  return make_plan(task, {.levels = levels}, {.top = Top::kNetwork}).space;
 }
 
 TEST(Heading, SplitsAnOrientationIntoATurnAndATilt) {

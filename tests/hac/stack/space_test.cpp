@@ -103,7 +103,9 @@ TEST(PlaceCells, AreOnlyForPlanes) {
 TEST(Space, MoreLevelsDoNotLengthenSubgoalsInAMaze) {
   const Task task = measure(point_maze("large"), 0).task;
   const auto top_reach = [&](int levels) {
-    return make_plan(task, {.levels = levels}, {}).space.levels.back().choices.radius[0];
+    return make_plan(task, {.levels = levels}, {.top = Top::kNetwork})
+        .space.levels.back()
+        .choices.radius[0];
   };
   EXPECT_GT(top_reach(3), top_reach(2));
   EXPECT_NEAR(top_reach(4), top_reach(3), 1e-5);
@@ -127,7 +129,8 @@ TEST(Space, OutputsAndChoicesAreInversesUnderBothPresets) {
 }
 
 TEST(Space, LevelZeroSeesOnlyTheWayToItsSubgoal) {
-  const Space space = make_plan(measure(point_maze("large"), 0).task, {}, {}).space;
+  const Space space =
+      make_plan(measure(point_maze("large"), 0).task, {}, {.top = Top::kNetwork}).space;
   const auto input = [&](int level, float x) {
     Vector numbers(space.levels[level].view.size());
     space.encode(level, Vector{x, 1, 2, 3}, Vector{x + 0.5F, 1}, numbers);

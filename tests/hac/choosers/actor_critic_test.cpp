@@ -9,7 +9,7 @@
 #include <hindsight/hac/choosers/actor_critic.h>
 #include <hindsight/hac/nn/denormals.h>
 
-#include "reference_network.h"
+#include "hac/nn/reference_network.h"
 #include "support/allocations.h"
 
 namespace hindsight::hac {

@@ -12,7 +12,7 @@
 #include <hindsight/hac/nn/adam.h>
 #include <hindsight/hac/nn/mlp.h>
 
-#include "reference_network.h"
+#include "hac/nn/reference_network.h"
 
 namespace hindsight::nn {
 namespace {
