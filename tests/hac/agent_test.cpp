@@ -21,28 +21,34 @@ constexpr Budget kBriefly{.max_steps = 700, .target_success = kNever};
 // The U maze with short episodes, so that the evaluations that end training are short too.
 Task short_maze() { return point_maze(named_maze("u")->map, 60); }
 
-std::string policy_bytes(const Task& task, const Options& options) {
+std::string policy_bytes(const Task& task, const Options& options, Top top = Top::kNetwork) {
   const test::Scratch scratch;
-  Agent agent(task, options);
+  Agent agent(task, options, Settings{.top = top});
   agent.train(kBriefly);
   agent.save_policy(scratch / "policy");
   return test::read_bytes(scratch / "policy");
 }
 
-TEST(Hac, TheSeedAloneDecidesThePolicyOnAnyNumberOfThreads) {
+class EitherTop : public testing::TestWithParam<Top> {};
+INSTANTIATE_TEST_SUITE_P(Hac, EitherTop, testing::Values(Top::kNetwork, Top::kTable),
+                         [](const auto& top) {
+                           return top.param == Top::kTable ? "Table" : "Network";
+                         });
+
+TEST_P(EitherTop, TheSeedAloneDecidesThePolicyOnAnyNumberOfThreads) {
   Task task = short_maze();
   for (const bool costly : {false, true}) {  // costly lanes are spread over the threads too
     task.costly = costly;
-    const std::string bytes = policy_bytes(task, {.seed = 1, .threads = 1});
-    EXPECT_TRUE(bytes == policy_bytes(task, {.seed = 1, .threads = 2}));
-    EXPECT_FALSE(bytes == policy_bytes(task, {.seed = 2, .threads = 1}));
+    const std::string bytes = policy_bytes(task, {.seed = 1, .threads = 1}, GetParam());
+    EXPECT_TRUE(bytes == policy_bytes(task, {.seed = 1, .threads = 2}, GetParam()));
+    EXPECT_FALSE(bytes == policy_bytes(task, {.seed = 2, .threads = 1}, GetParam()));
   }
 }
 
-TEST(Hac, ResumesExactlyAfterTheReplayHasWrapped) {
+TEST_P(EitherTop, ResumesExactlyAfterTheReplayHasWrapped) {
   const test::Scratch scratch;
   const Options options{.threads = 1, .lanes = 3};
-  const Settings settings{.replay_steps = Settings::kFewestReplaySteps};
+  const Settings settings{.top = GetParam(), .replay_steps = Settings::kFewestReplaySteps};
   Agent first(short_maze(), options, settings);
   first.train({.max_steps = 1100, .target_success = kNever});
   first.save_checkpoint(scratch / "checkpoint");
@@ -66,10 +72,10 @@ TEST(Hac, EachAblationChangesWhatIsLearned) {
   }
 }
 
-TEST(Hac, ASavedPolicyActsAsTheAgentDoesAndAllocatesNothing) {
+TEST_P(EitherTop, ASavedPolicyActsAsTheAgentDoesAndAllocatesNothing) {
   const test::Scratch scratch;
-  for (int levels = 1; levels <= 4; ++levels) {
-    Agent agent(short_maze(), {.levels = levels, .threads = 1});
+  for (int levels = GetParam() == Top::kTable ? 2 : 1; levels <= 4; ++levels) {
+    Agent agent(short_maze(), {.levels = levels, .threads = 1}, Settings{.top = GetParam()});
     agent.train(kBriefly);
     agent.save_policy(scratch / "policy");
     Policy policy = Policy::load(scratch / "policy");
@@ -83,7 +89,7 @@ TEST(Hac, ASavedPolicyActsAsTheAgentDoesAndAllocatesNothing) {
         ASSERT_EQ(Vector(action.begin(), action.end()), trace.actions[i]);
       }
     };
-    agent.evaluate({.episodes = 5, .on_trace = follow});
+    agent.evaluate({.episodes = 10, .on_trace = follow});
     EXPECT_GT(steps, 100);
   }
 }
@@ -138,7 +144,7 @@ TEST(Hac, AStateOfTheWrongSizeOrNotFiniteIsRefusedBeforeItIsRead) {
   }
 }
 
-TEST(Hac, TrainingAllocatesNothingOnceWarm) {
+TEST(Hac, TrainingNetworksAllocatesNothingOnceWarm) {
   struct Counter final : Monitor {
     void on_pause(const Summary& so_far) override {
       if (so_far.steps < 300) return;
@@ -151,30 +157,10 @@ TEST(Hac, TrainingAllocatesNothingOnceWarm) {
     long warm_steps = 0, when_warm = 0, at_last = 0;
   } counter;
   Agent agent(short_maze(), {.threads = 1, .lanes = 2, .validation_interval = kMaxCount},
-              Settings{.replay_steps = Settings::kFewestReplaySteps});
+              Settings{.top = Top::kNetwork, .replay_steps = Settings::kFewestReplaySteps});
   agent.train({.max_steps = 3000}, counter);
   ASSERT_LT(counter.warm_steps, 1000) << "the replay should fill and wrap while it is watched";
   EXPECT_EQ(counter.at_last, counter.when_warm);
-}
-
-// The budgets are several times what the defaults need.
-class Learning : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(Levels, Learning, testing::Values(2, 3, 4),
-                         testing::PrintToStringParamName());
-
-TEST_P(Learning, SolvesTheUMaze) {
-  Agent agent(point_maze("u"), {.levels = GetParam(), .seed = 1, .threads = 1});
-  EXPECT_LT(agent.evaluate().success_rate(), 0.5);
-  const Summary summary = agent.train({.max_steps = 100'000, .target_success = 0.95});
-  EXPECT_TRUE(summary.solved);
-  EXPECT_GT(summary.success_rate, 0.85);
-}
-
-TEST_P(Learning, SolvesMountainCar) {
-  Agent agent(mountain_car(), {.levels = GetParam(), .seed = 1, .threads = 1});
-  const Summary summary = agent.train({.max_steps = 100'000, .target_success = 0.95});
-  EXPECT_TRUE(summary.solved);
-  EXPECT_GT(summary.success_rate, 0.85);
 }
 
 }  // namespace

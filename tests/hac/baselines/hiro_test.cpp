@@ -206,7 +206,7 @@ TEST(Td3, ActorAndTargetsWaitWhileOnlyCriticsStep) {
 
 TEST(Hiro, LearnsThePointMazeWithADenseReward) {
   Agent agent(planner({.reward = Reward::kDense}), point_maze(), {.seed = 1, .threads = 1});
-  EXPECT_TRUE(agent.train({.max_steps = 60'000, .target_success = 0.9}).solved);
+  EXPECT_TRUE(agent.train({.max_steps = 30'000, .target_success = 0.9}).solved);
   EXPECT_EQ(agent.policy().evaluate(point_maze()).mean_steps(), agent.evaluate().mean_steps());
 }
 
