@@ -33,7 +33,7 @@ class RoundTheBend final : public hac::Actor {
 };
 
 hac::Plan script_above_network(const hac::Task& task, const Options& options) {
-  hac::Plan plan = hac::make_plan(task, options, {});
+  hac::Plan plan = hac::make_plan(task, options, {.top = hac::Top::kNetwork});
   plan.choosers.back() = hac::scripted(std::make_shared<RoundTheBend>());
   return plan;
 }
@@ -42,7 +42,7 @@ hac::Plan script_above_network(const hac::Task& task, const Options& options) {
 
 int main() {
   hac::Agent agent(script_above_network, hac::point_maze("u"), {.levels = 2, .seed = 1});
-  const Summary summary = agent.train({.max_steps = 15'000, .target_success = 0.9});
+  const Summary summary = agent.train({.max_steps = 6000, .target_success = 0.9});
   std::cout << "success " << summary.success_rate.value_or(0) << " after " << summary.steps
             << " steps\n";
   return summary.solved ? 0 : 1;
