@@ -54,7 +54,9 @@ class EveryLearner : public Workspace, public testing::WithParamInterface<const 
 
 INSTANTIATE_TEST_SUITE_P(Runs, EveryLearner,
                          testing::Values("four-rooms", "four-rooms --set slip=0.2",
-                                         "four-rooms --preset paper", "point-maze",
+                                         "four-rooms --preset paper",
+                                         "point-maze --set top=network",
+                                         "point-maze --map large --set top=table",
                                          "mountain-car --levels 2 --set lanes=3"));
 
 TEST_P(EveryLearner, StopAndResumeGiveThePolicyOfOneGo) {

@@ -107,7 +107,7 @@ TEST_F(Signals, InterruptedComparisonSavesItsRuns) {
 TEST_F(Signals, KillsAtRandomMomentsLeaveTheFinalPolicyUnchanged) {
   Random random(2019);
   for (const std::string task :
-       {"four-rooms --set slip=0.2 --max-steps 8000", "point-maze --max-steps 4000"}) {
+       {"four-rooms --set slip=0.2 --max-steps 8000", "point-maze --map large --max-steps 4000"}) {
     fs::remove_all("whole");
     fs::remove_all("run");
     const std::string train =

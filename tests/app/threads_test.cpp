@@ -21,7 +21,11 @@ class Threads : public Workspace {
 };
 
 TEST_F(Threads, LevelsAndShardsOfHac) {
-  expect_policy_of_one_thread("point-maze --max-steps 400 --set step_limit=20");
+  expect_policy_of_one_thread("point-maze --max-steps 400 --set step_limit=20 --set top=network");
+}
+
+TEST_F(Threads, ATableAboveANetwork) {
+  expect_policy_of_one_thread("point-maze --max-steps 400 --set step_limit=20 --set top=table");
 }
 
 TEST_F(Threads, LevelsOfHiro) {

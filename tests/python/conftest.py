@@ -16,5 +16,5 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def maze_run(tmp_path_factory):
     """A folder with an agent that has learned the built-in U maze."""
     folder = tmp_path_factory.mktemp("runs") / "a mäze"
-    assert hindsight.HAC("point-maze", seed=0).train(out=folder).solved
+    assert hindsight.HAC("point-maze", seed=0).train(4000, out=folder).solved
     return folder

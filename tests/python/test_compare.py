@@ -76,7 +76,7 @@ def test_a_bad_arm_is_refused_before_any_run(tmp_path):
 
 def test_a_dask_cluster_survives_a_lost_worker(tmp_path):
     given = {"levels": [1, 2], "seeds": 2, "max_steps": 8000, "target_success": None}
-    given |= {"save_seconds": 0.05}
+    given |= {"save_seconds": 0.05, "top": "network"}
     hindsight.compare("point-maze", out=tmp_path / "local", **given)
 
     folder = tmp_path / "dask"

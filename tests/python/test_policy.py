@@ -53,9 +53,10 @@ def first_action(tensors, state, goal):
     return goal
 
 
-def test_numpy_gets_the_same_actions_from_the_file(maze_run):
-    tensors = load_file(maze_run / "policy.safetensors")
-    policy = hindsight.load_policy(maze_run / "policy.safetensors")
+def test_numpy_gets_the_same_actions_from_the_file(tmp_path):
+    assert hindsight.HAC("point-maze", top="network").train(12_000, out=tmp_path).solved
+    tensors = load_file(tmp_path / "policy.safetensors")
+    policy = hindsight.load_policy(tmp_path / "policy.safetensors")
     for numbers in np.random.default_rng(0).uniform(-1.4, 1.4, (50, 6)):
         state, goal = numbers[:4], numbers[4:]
         policy.reset()

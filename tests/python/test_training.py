@@ -28,7 +28,7 @@ COMMAND = Path(sys.executable).with_name("hindsight")
 def test_stock_goal_environment_is_learned(name):
     env = gymnasium.make(name)
     agent = HAC(env)
-    assert agent.train(20_000, target_success=0.9).solved
+    assert agent.train(6000, target_success=0.9).solved
     assert success_rate(agent.policy(), env, 50) >= 0.75
 
 
@@ -39,7 +39,7 @@ def test_achieved_goal_outside_the_observation_is_appended(tmp_path):
 
     agent = HAC(Scaled, levels=2)
     assert agent.task.state_size == 4
-    assert agent.train(7000, out=tmp_path).solved
+    assert agent.train(4000, out=tmp_path).solved
     assert success_rate(hindsight.load_policy(tmp_path), Scaled(), 50) >= 0.85
 
 
@@ -138,7 +138,8 @@ def test_the_command_gives_status_2_for_bad_input():
     ("make", "env"),
     [
         (lambda env: HAC("mountain-car"), None),
-        (lambda env: HAC(env, tolerance=0.1, levels=2), Reacher),
+        (lambda env: HAC("point-maze", map="large", top="table"), None),
+        (lambda env: HAC(env, tolerance=0.1, levels=2, top="network"), Reacher),
         (lambda env: HierQ(env, goal=15), lambda: gymnasium.make("FrozenLake-v1")),
     ],
 )
@@ -233,7 +234,7 @@ def test_an_environments_exception_passes_through_unchanged(stage, tmp_path):
     assert len(agents) == (stage == "training")
     for agent in agents:
         agent.save(tmp_path)
-        assert hindsight.load_agent(tmp_path, env).train(10_000).solved
+        assert hindsight.load_agent(tmp_path, env).train(4000).solved
 
 
 def test_nan_in_the_midst_of_training_is_named():

@@ -34,7 +34,7 @@ class Steered(Reacher):
 def test_further_entries_of_a_dict_are_learned_from(tmp_path):
     agent = HAC(Steered, levels=1, place_cells=0)
     assert agent.task.state_size == 5
-    assert agent.train(15_000, out=tmp_path).solved
+    assert agent.train(9000, out=tmp_path).solved
     policy = hindsight.load_policy(tmp_path)
     assert success_rate(policy, Steered(), 50) >= 0.85
     with pytest.raises(InputError, match=r"has no panel\.lamps"):
@@ -56,7 +56,7 @@ def test_coordinates_far_from_zero_keep_their_precision(tmp_path):
     agent = HAC(Charted, levels=2, place_cells=0, goal_bounds=bounds)
     assert [each.bounds for each in agent.task.projection] == [tuple(row) for row in bounds]
     assert np.abs(np.array(agent.task.state_bounds) - bounds).max() < 0.5
-    assert agent.train(15_000, out=tmp_path).solved
+    assert agent.train(4000, out=tmp_path).solved
     policy = hindsight.load_policy(tmp_path)
     assert success_rate(policy, Charted(), 50) >= 0.85
     assert np.abs(policy.subgoals()[0] - Charted.corner).max() < 3
@@ -94,7 +94,7 @@ def test_a_goal_inside_a_flat_observation(tmp_path):
 
     agent = HAC(make, projection=[2, 3], goal_at=[4, 5], tolerance=0.15, levels=1, place_cells=0)
     assert agent.task.success_key == "is_success"
-    assert agent.train(15_000, out=tmp_path).solved
+    assert agent.train(6000, out=tmp_path).solved
     assert success_rate(hindsight.load_policy(tmp_path), make(), 50) >= 0.85
     assert hindsight.load_agent(tmp_path, make).evaluate().success_rate >= 0.85
 
@@ -119,7 +119,7 @@ class Briefed(gymnasium.ObservationWrapper):
 def test_a_goal_in_resets_info(whole):
     agent = HAC(Briefed(whole), projection=[1, 2], goal_key="aim", levels=1, place_cells=0)
     assert [each.tolerance for each in agent.task.projection] == [0.15, 0.15]
-    assert agent.train(15_000).solved
+    assert agent.train(4000).solved
 
 
 def test_a_task_file_with_only_the_first_releases_fields_opens(tmp_path):
