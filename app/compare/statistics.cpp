@@ -12,6 +12,10 @@ namespace {
 // Fewer are often all alike, as steps are only as fine as the spacing of validations.
 constexpr int kFewestForAnInterval = 5;
 
+// By default Boost works in long double, and its start-up code then aborts under Valgrind.
+using StudentsT = boost::math::students_t_distribution<
+    double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+
 // Tukey and McLaughlin's: the variance is that of the sample with its outer values pulled in.
 double margin_of_trimmed_mean(std::vector<double> sorted, int trimmed) {
   const int size = static_cast<int>(sorted.size());
@@ -21,8 +25,7 @@ double margin_of_trimmed_mean(std::vector<double> sorted, int trimmed) {
   const double mean = std::reduce(sorted.begin(), sorted.end()) / size;
   double squares = 0;
   for (const double value : sorted) squares += (value - mean) * (value - mean);
-  return quantile(boost::math::students_t(kept - 1), 0.975) *
-         std::sqrt(squares / kept / (kept - 1));
+  return quantile(StudentsT(kept - 1), 0.975) * std::sqrt(squares / kept / (kept - 1));
 }
 
 }  // namespace
