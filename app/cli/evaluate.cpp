@@ -59,7 +59,7 @@ class LineFile {
 };
 
 // Keeps the longest of the first few successes, or else the first episode.
-class Showpiece {
+class EpisodeToShow {
  public:
   void offer(const Trace& trace) {
     constexpr int kCandidates = 10;
@@ -156,11 +156,11 @@ void evaluate(const Invocation& call) {
   LineFile traces(arguments.trace, taken);
   if (arguments.trace) taken.emplace_back(*arguments.trace);
   LineFile transitions(arguments.transitions, taken);
-  Showpiece showpiece;
+  EpisodeToShow to_show;
   if (arguments.trace || arguments.show) {
     request.on_trace = [&](const Trace& trace) {
       if (arguments.trace) traces.write(trace_line(scene, trace));
-      showpiece.offer(trace);
+      to_show.offer(trace);
     };
   }
   if (arguments.transitions) {
@@ -174,11 +174,11 @@ void evaluate(const Invocation& call) {
       plan.evaluate(policy, request, scenario_task ? &*scenario_task : nullptr);
   traces.close();
   transitions.close();
-  if (arguments.show && showpiece.best()) {
+  if (arguments.show && to_show.best()) {
     const Stream& stream = call.results();
     const char* const no_colour = std::getenv("NO_COLOR");
     const bool colour = stream.terminal && (no_colour == nullptr || *no_colour == '\0');
-    stream.write(text_picture(scene, *showpiece.best(), {stream.columns, colour}));
+    stream.write(text_picture(scene, *to_show.best(), {stream.columns, colour}));
   }
   if (evaluation.episodes() < request.episodes) call.say("Interrupted.");
   tell_outcome(call, evaluation, skipped);

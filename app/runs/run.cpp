@@ -26,8 +26,8 @@ Attachment progress_file(const Agent& agent) {
   return {std::string(kProgressFile), progress_csv(agent.history(), agent.options().levels)};
 }
 
-// Spaces out a chore so that it takes at most a fiftieth of the time.
-class Chore {
+// Spaces out a recurring write so that it takes at most a fiftieth of the time.
+class Throttle {
  public:
   template <class Action>
   void run_if_due(const Action& action, std::optional<double> interval = {}) {
@@ -44,7 +44,7 @@ class Chore {
 };
 
 // For a save that must not wait for slow episodes.
-class Hurried final : public Monitor {
+class AlwaysInterrupted final : public Monitor {
  public:
   bool interrupted() override { return true; }
 };
@@ -81,8 +81,8 @@ class Run::Saver final : public Monitor {
   Run* run_;
   fs::path folder_;
   Monitor* inner_;
-  Chore checkpoint_;
-  Chore log_;
+  Throttle checkpoint_;
+  Throttle log_;
   bool log_is_behind_ = true;
 };
 
@@ -164,8 +164,8 @@ Summary Run::train(const fs::path& folder, Monitor& monitor) {
   const FolderLock lock = claim(folder);
   try {
     Summary summary = train_or_rescue(folder, monitor);
-    Hurried hurried;
-    save_all(folder, summary.success_rate ? monitor : hurried);
+    AlwaysInterrupted interrupted;
+    save_all(folder, summary.success_rate ? monitor : interrupted);
     return summary;
   } catch (const DivergenceError& error) {
     keep_last_good(folder, monitor);
@@ -183,8 +183,8 @@ Summary Run::train_or_rescue(const fs::path& folder, Monitor& monitor) {
   } catch (...) {
     const std::exception_ptr cause = std::current_exception();
     try {
-      Hurried hurried;
-      if (!diverged_) save_all(folder, hurried);
+      AlwaysInterrupted interrupted;
+      if (!diverged_) save_all(folder, interrupted);
     } catch (...) {
       std::rethrow_exception(cause);  // the folder keeps its last checkpoint
     }

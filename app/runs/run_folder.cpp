@@ -147,8 +147,8 @@ void serialize_identity(const Archive& checkpoint, TextOptions& identity) {
   if (!checkpoint.loading()) return;
   for (const std::string_view line : text::words(lines, "\n")) {
     const std::size_t sign = line.find(kSign);
-    if (sign != line.npos)
-      identity.emplace_back(line.substr(0, sign), line.substr(sign + kSign.size()));
+    if (sign == line.npos) continue;
+    identity.emplace_back(line.substr(0, sign), line.substr(sign + kSign.size()));
   }
 }
 

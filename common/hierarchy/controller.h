@@ -19,7 +19,7 @@ class Controller {
   void reset() { running_ = false; }
 
   // The result is valid until the next call.
-  template <Chooser Policy>
+  template <HierarchicalPolicy Policy>
   const Point& act(Policy& policy, const Point& state, const Point& goal) {
     if (running_ && goal == stack_.goal(top_)) {
       stack_.unwind(policy.space(), state, Ending::kNone, [](const Record<Point>&) {});

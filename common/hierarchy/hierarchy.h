@@ -54,9 +54,9 @@ struct Decision {
   int misses = 0;           // of its latest subgoals, in a row
 };
 
-// Whatever chooses: a learner in training, or a saved policy.
+// Whatever decides for all levels: a learner in training, or a saved policy.
 template <class P>
-concept Chooser = GoalSpace<typename P::Space> &&
+concept HierarchicalPolicy = GoalSpace<typename P::Space> &&
     requires(P& policy, int level, std::span<const Decision<typename P::Space::Point>> batch) {
   { policy.space() } -> std::convertible_to<const typename P::Space&>;
   { policy.hierarchy() } -> std::convertible_to<Hierarchy>;

@@ -28,8 +28,6 @@ class Trail {
     states_.resize(steps + 1, Point(states_.front()));
   }
 
-  // From the start to the present: one more than the actions.
-  std::span<const Point> states() const { return std::span(states_).first(steps_ + 1); }
   std::span<const Point> actions() const { return std::span(actions_).first(steps_); }
 
   // The last `count` states before the present one, oldest first; fewer early in the episode.

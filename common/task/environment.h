@@ -44,7 +44,7 @@ struct Target {
   double path_ratio = kNever;  // the most that steps ÷ shortest path may average
 };
 
-// How a task is run and judged, whatever its spaces.
+// How a task is run and evaluated, whatever its spaces.
 struct TaskTerms {
   std::string name = "custom";
   int step_limit = 0;

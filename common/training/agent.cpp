@@ -42,7 +42,7 @@ Summary Agent::train(const Budget& budget) {
 Summary Agent::train(const Budget& budget, Monitor& monitor) {
   const Call call{budget.resolved(terms_), &monitor};
   if (train_until_done(call) &&
-      (has_verdict(call.target()) || validate(call, /*scheduled=*/false))) {
+      (is_validated(call.target()) || validate(call, /*scheduled=*/false))) {
     play_off(call);
   }
   const int episodes = test_episodes();
@@ -51,7 +51,7 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
       call, call.budget.max_seconds + kSecondsOfGrace);
 
   Summary result = summary();
-  result.solved = has_verdict(call.target()) && verdict_.passed != 0;
+  result.solved = is_validated(call.target()) && last_validation_.passed != 0;
   if (!result.solved) result.message = engine().why_stopped();
   if (!result.solved && result.message.empty()) result.message = engine().diagnosis();
   result.interrupted = test.episodes() < episodes && monitor.interrupted();
@@ -74,8 +74,8 @@ bool Agent::train_until_done(const Call& call) {
     if (steps >= due && !validate(call, /*scheduled=*/true)) return false;
     // Only a scheduled validation ends the run early, so a stop and a resume change nothing.
     if (steps > 0 && steps == schedule_.last) {
-      if (!has_verdict(call.target()) && !validate(call, /*scheduled=*/false)) return false;
-      if (verdict_.passed != 0) return true;
+      if (!is_validated(call.target()) && !validate(call, /*scheduled=*/false)) return false;
+      if (last_validation_.passed != 0) return true;
     }
     if (steps >= due) continue;
     const double reserve = std::min(2 * seconds_for_test(call.budget), call.budget.max_seconds / 3);
@@ -141,11 +141,12 @@ bool Agent::validate(const Call& call, bool scheduled) {
     if (!passed && evaluation.successes() > 0) longest_stall_ = evaluation.longest_stall();
   } else if (best) {
     engine().prefer_latest();
-  } else if (verdict_is_loaded_ && verdict_.passed != 0 && verdict_.steps == steps) {
+  } else if (validation_is_loaded_ && last_validation_.passed != 0 &&
+             last_validation_.steps == steps) {
     best_score_ = score;  // the environment is not the one in which it passed
   }
-  verdict_ = {steps, call.target(), passed ? 1 : 0};
-  verdict_is_loaded_ = false;
+  last_validation_ = {steps, call.target(), passed ? 1 : 0};
+  validation_is_loaded_ = false;
   record(evaluation, test ? test->success_rate(evaluation) : evaluation.success_rate());
   call.monitor->on_validation(history_.back());
   return true;
@@ -226,10 +227,11 @@ double Agent::validation_deadline(const Call& call) const {
 }
 
 // A loaded pass does not count until it is repeated in the environment at hand.
-bool Agent::has_verdict(const Target& target) {
-  return verdict_.steps == engine().counters().steps && verdict_.target.success == target.success &&
-         verdict_.target.path_ratio == target.path_ratio &&
-         !(verdict_is_loaded_ && verdict_.passed != 0);
+bool Agent::is_validated(const Target& target) {
+  return last_validation_.steps == engine().counters().steps &&
+         last_validation_.target.success == target.success &&
+         last_validation_.target.path_ratio == target.path_ratio &&
+         !(validation_is_loaded_ && last_validation_.passed != 0);
 }
 
 Summary Agent::summary() {
@@ -275,14 +277,14 @@ void Agent::serialize(const Archive& archive) {
   } else {
     archive.vector("history", history_);
     archive.value("schedule", schedule_);
-    archive.value("verdict", verdict_);
+    archive.value("verdict", last_validation_);
     archive.value("best_score", best_score_);
     archive.value("longest_stall", longest_stall_);
     archive.value("eval_steps", eval_steps_);
   }
   engine().serialize(archive);
   if (!archive.loading()) return;
-  verdict_is_loaded_ = true;
+  validation_is_loaded_ = true;
   for (const std::int64_t count :
        {schedule_.last, schedule_.count, schedule_.steps_played, eval_steps_}) {
     if (count < 0 || count > kMaxCount || schedule_.last > engine().counters().steps) {

@@ -90,7 +90,7 @@ class Agent {
   using Play = Evaluation (Engine::*)(const EvaluationRequest&);
 
   // What the last validation found. Checkpoints store these bytes.
-  struct Verdict {
+  struct Validation {
     std::int64_t steps = -1;
     Target target;
     std::int64_t passed = 0;
@@ -107,15 +107,15 @@ class Agent {
   int test_episodes() const;
   double seconds_for_test(const Budget& budget) const;
   double validation_deadline(const Call& call) const;
-  bool has_verdict(const Target& target);
+  bool is_validated(const Target& target);
   void load_format_1(const Archive& archive);
 
   TaskTerms terms_;
   Options options_;
   std::vector<Progress> history_;
   ValidationSchedule schedule_;
-  Verdict verdict_;
-  bool verdict_is_loaded_ = false;
+  Validation last_validation_;
+  bool validation_is_loaded_ = false;
   double best_score_ = 0;  // of the policy that the engine keeps
   int longest_stall_ = 0;  // of a success, in the last scheduled validation that had any
   std::int64_t eval_steps_ = 0;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <hindsight/common/hierarchy/trail.h>
 #include <hindsight/common/options/options.h>
 #include <hindsight/common/training/learner.h>
 #include <hindsight/common/training/rollout.h>
@@ -98,7 +99,7 @@ class Collector {
       Trail<Point>& trail = episodes_[lane].trail;
       trail.add(record.proposed, record.next_state);
       trail.reserve(std::min(step_limit_, kMostSlotsAhead));
-      if constexpr (WindowLearner<L>) feed_windows(trail, record);
+      feed_windows(trail, record);
     } else if (record.result != Result::kInterrupted) {
       Tally& tally = tallies_[record.level];
       tally.subgoals += 1;
@@ -121,7 +122,7 @@ class Collector {
     const Ending ending = rollout_[lane].ending;
     ++counters_.episodes;
     if (ending == Ending::kUnstable) ++counters_.unstable_episodes;
-    learner_.end_episode(lane, episodes_[lane].trail, ending);
+    learner_.end_episode(lane, ending);
   }
 
   // An episode under way is stored as its number and actions, and restored by playing them

@@ -14,7 +14,7 @@ namespace hindsight {
 
 // Runs noise-free episodes, a batch of lanes at a time. Each batch runs to its end, so giving up
 // early does not favour short episodes. Besides choosing, Policy has valuation(level).
-template <Chooser Policy>
+template <HierarchicalPolicy Policy>
 class Evaluator {
  public:
   using Space = typename Policy::Space;

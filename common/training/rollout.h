@@ -70,7 +70,7 @@ class Rollout {
   // One primitive step of every running lane. Calls sink(lane, record) for each attempt that
   // finishes, then finished(lane) if the episode is over. An environment that throws ends its
   // episode as unstable, and the tick is completed first, so that all is left fit to be saved.
-  template <Chooser Policy, class Sink, class Finished>
+  template <HierarchicalPolicy Policy, class Sink, class Finished>
   void tick(Policy& policy, Sink&& sink, Finished&& finished) {
     for (const Lane<Space>& lane : lanes_) {
       if (lane.running() && lane.steps == 0) check_points(policy.space(), lane);
@@ -102,7 +102,7 @@ class Rollout {
     }
   }
 
-  template <Chooser Policy>
+  template <HierarchicalPolicy Policy>
   void descend(Policy& policy) {
     for (int level = policy.hierarchy().top(); level >= 0; --level) {
       decisions_.clear();

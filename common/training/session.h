@@ -44,10 +44,8 @@ class Session final : public Agent::Engine {
 
   void advance(std::int64_t steps) override {
     while ((counters().steps < steps && why_stopped().empty()) || !may_pause()) {
-      if constexpr (SlicedLearner<L>) {
-        while (!learner_.prepare()) {
-          if (may_pause()) return;
-        }
+      while (!learner_.prepare()) {
+        if (may_pause()) return;
       }
       collector_.tick();
       learner_.learn();
@@ -55,16 +53,8 @@ class Session final : public Agent::Engine {
   }
 
   Counters counters() const override { return collector_.counters(); }
-
-  std::string why_stopped() const override {
-    if constexpr (StoppingLearner<L>) return learner_.why_stopped();
-    return "";
-  }
-
-  std::string diagnosis() const override {
-    if constexpr (DiagnosingLearner<L>) return learner_.diagnosis();
-    return "";
-  }
+  std::string why_stopped() const override { return learner_.why_stopped(); }
+  std::string diagnosis() const override { return learner_.diagnosis(); }
 
   LevelProgress take_progress(int level) override {
     LevelProgress progress = collector_.take_progress(level);

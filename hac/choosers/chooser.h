@@ -3,10 +3,9 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <string>
 
 #include <hindsight/common/support/parallel.h>
-#include <hindsight/common/training/progress.h>
+#include <hindsight/common/training/stack.h>
 #include <hindsight/hac/replay/replay.h>
 #include <hindsight/hac/stack/space.h>
 
@@ -28,33 +27,17 @@ class Actor {
   virtual void save(const Archive& archive);
 };
 
-// One level of an agent in training: how it picks, and how it learns to. It may learn from the
-// records as they come, or from the store of steps when the schedule says so.
-class Chooser {
+// A level of a continuous agent. As for an actor, each choice has the right size already. It may
+// learn from the records as they come, or from the store of steps when the schedule says so.
+class Chooser : public ChooserOf<Vector> {
  public:
-  virtual ~Chooser() = default;
-
-  // As Actor::act, but exploring where a decision has noise.
-  virtual void act(std::span<const Decision<Vector>> decisions) = 0;
   // A copy of what it has learned so far.
   virtual std::unique_ptr<Actor> actor() const = 0;
-
-  // Each finished attempt of every level, lowest first.
-  virtual void record(int /*lane*/, const Record<Vector>& /*record*/) {}
-  virtual void end_episode(int /*lane*/, Ending /*ending*/) {}
   // Whether it wants update() called.
   virtual bool learns_from_replay() const { return false; }
   virtual void update(int /*count*/) {}
-
   // What a state is worth on the way to a goal.
   virtual float value(const Vector& /*state*/, const Vector& /*goal*/) { return kUnknown; }
-  // Adds its figures since the last call.
-  virtual void take_progress(LevelProgress& /*progress*/) {}
-  // For people: why training on is of no use, and why it has not worked so far. Empty if unknown.
-  virtual std::string why_stopped() const { return {}; }
-  virtual std::string diagnosis() const { return {}; }
-  // All that training on depends on.
-  virtual void serialize(const Archive& /*archive*/) {}
 };
 
 // A chooser's place in its stack. All of it outlives the chooser.

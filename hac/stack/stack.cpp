@@ -26,7 +26,7 @@ void Stack::act(int level, std::span<const Decision<Vector>> decisions) {
   for (const Decision<Vector>& decision : decisions) {
     decision.choice->resize(space().levels[level].choices.size());
   }
-  choosers_[level]->act(decisions);
+  StackOf::act(level, decisions);
 }
 
 void Stack::record(int lane, const Record<Vector>& record) {
@@ -34,13 +34,13 @@ void Stack::record(int lane, const Record<Vector>& record) {
   replays_[lane].add(record);
   LevelSpace& level = plan_.space.levels[record.level];
   level.view.observe({level.goal, record.state, record.goal});
-  for (const auto& chooser : choosers_) chooser->record(lane, record);
+  StackOf::record(lane, record);
 }
 
-void Stack::end_episode(int lane, const Trail<Vector>& /*trail*/, Ending ending) {
+void Stack::end_episode(int lane, Ending ending) {
   replays_[lane].end_episode();
   schedule_.on_episode();
-  for (const auto& chooser : choosers_) chooser->end_episode(lane, ending);
+  StackOf::end_episode(lane, ending);
 }
 
 void Stack::learn() {
@@ -57,7 +57,7 @@ void Stack::learn() {
 
 void Stack::take_progress(int level, LevelProgress& progress) {
   if (!plan_.reaches_subgoals) progress = {};
-  choosers_[level]->take_progress(progress);
+  StackOf::take_progress(level, progress);
 }
 
 float Stack::value(const Vector& state, const Vector& goal) {

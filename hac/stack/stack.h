@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include <hindsight/common/hierarchy/trail.h>
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/policy.h>
 #include <hindsight/hac/stack/schedule.h>
@@ -15,31 +12,26 @@ namespace hindsight::hac {
 
 // The learner for any plan: a chooser at each level, one store of steps, and a schedule of
 // updates. Whatever hands it records fills the store.
-class Stack {
+class Stack : public StackOf<Chooser> {
  public:
   using Space = hac::Space;
 
   Stack(Workers& workers, Plan plan);
-  Stack(const Stack&) = delete;
-  Stack& operator=(const Stack&) = delete;
+  ~Stack() { choosers_.clear(); }  // before their seats
 
   const Plan& plan() const { return plan_; }
   const Space& space() const { return plan_.space; }
   const Hierarchy& hierarchy() const { return plan_.space.hierarchy; }
   Valuation valuation(int level) const { return plan_.space.levels[level].valuation; }
 
-  const Chooser& top() const { return *choosers_.back(); }
-
   void act(int level, std::span<const Decision<Vector>> decisions);
   bool is_action(const Vector& action) const { return space().is_action(action); }
   void record(int lane, const Record<Vector>& record);
-  void end_episode(int lane, const Trail<Vector>& trail, Ending ending);
+  void end_episode(int lane, Ending ending);
   void learn();
 
   void take_progress(int level, LevelProgress& progress);
   float value(const Vector& state, const Vector& goal);
-  std::string why_stopped() const { return choosers_.back()->why_stopped(); }
-  std::string diagnosis() const { return choosers_.back()->diagnosis(); }
   Policy policy() const;
   void serialize(const Archive& archive);
 
@@ -48,7 +40,6 @@ class Stack {
   Plan plan_;
   std::vector<Replay> replays_;  // of each lane
   Schedule schedule_;
-  std::vector<std::unique_ptr<Chooser>> choosers_;
   std::vector<int> updated_;      // the levels that learn from replay, from the top down
   std::optional<Policy> frozen_;  // acts outside training, until the next step
 };

@@ -78,13 +78,15 @@ class Pupil {
 
   void record_window(int level, std::span<const int> window, const Record<int>& step) {
     windows.push_back({level, {window.begin(), window.end()}});
+    for (const int state : window) digest = Random(digest + state).bits();
     if (level == 1) states.push_back(step.state);
   }
 
-  void end_episode(int /*lane*/, const Trail<int>& trail, Ending /*ending*/) {
-    for (const int state : trail.states()) digest = Random(digest + state).bits();
+  void end_episode(int lane, Ending ending) {
+    digest = Random(digest + lane + static_cast<int>(ending)).bits();
   }
 
+  static bool prepare() { return true; }
   static void learn() {}
   static void take_progress(int /*level*/, LevelProgress& /*progress*/) {}
   static float value(const Vector& /*state*/, const Vector& /*goal*/) { return 0; }
