@@ -22,6 +22,8 @@ constexpr std::size_t kMaxLines = 10'000;
 constexpr std::string_view kDefaults = "by_default";
 constexpr std::string_view kFingerprint = "trained_on";
 constexpr std::string_view kVersion = "format_version";
+// Format 1 states no version. Its early files have no defaults either, and only this marks them.
+constexpr std::string_view kFormat1Heading = "# Every option of this run.";
 
 [[noreturn]] void refuse(const std::filesystem::path& path, std::size_t line,
                          std::string_view cause) {
@@ -44,8 +46,7 @@ std::vector<std::string> read_lines(const std::filesystem::path& path) {
   return lines;
 }
 
-toml::table parse(const std::filesystem::path& path) {
-  const std::vector<std::string> lines = read_lines(path);
+toml::table parse(const std::filesystem::path& path, const std::vector<std::string>& lines) {
   try {
     return toml::parse(fmt::format("{}\n", fmt::join(lines, "\n")));
   } catch (const toml::parse_error& error) {
@@ -99,7 +100,8 @@ void migrate_format_1(RunRequest& asked) {
 
 RunRequest read_options(const std::filesystem::path& path, bool stored) {
   RunRequest asked;
-  const toml::table table = parse(path);
+  const std::vector<std::string> lines = read_lines(path);
+  const toml::table table = parse(path, lines);
   for (const auto& [key, node] : table) {
     const std::string name = option_name(std::string(key.str()));
     const int line = static_cast<int>(key.source().begin.line);
@@ -129,7 +131,9 @@ RunRequest read_options(const std::filesystem::path& path, bool stored) {
     const bool by_default = recorded != nullptr && value_text(*recorded) == value;
     asked.set(Assignment{name, std::move(*value), path, line, by_default});
   }
-  if (!table.contains(kVersion) && (stored || table.contains(kDefaults))) migrate_format_1(asked);
+  const bool from_a_run = stored || table.contains(kDefaults) ||
+                          (!lines.empty() && lines.front().starts_with(kFormat1Heading));
+  if (from_a_run && !table.contains(kVersion)) migrate_format_1(asked);
   return asked;
 }
 
