@@ -13,8 +13,8 @@ TEST_F(TableRuns, AComparisonVariesTheTop) {
               testing::AllOf(HasSubstr("top=network"), HasSubstr("top=table")));
   ok("train point-maze --set top=network --out network" + budget);
   ok("train point-maze --set top=table --out table" + budget);
-  EXPECT_TRUE(same_policy("network", "c/top-network_seed-0"));
-  EXPECT_TRUE(same_policy("table", "c/top-table_seed-0"));
+  EXPECT_TRUE(same_policy("network", "c/levels-auto_top-network_seed-0"));
+  EXPECT_TRUE(same_policy("table", "c/levels-auto_top-table_seed-0"));
   EXPECT_FALSE(same_policy("network", "table"));
 }
 

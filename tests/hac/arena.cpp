@@ -104,7 +104,10 @@ Arena cliff_walk() {
 }
 
 Arena field_with_holes() {
-  return {.radius = 2, .is_hole = [](const Vector& place) {
+  return {.radius = 2,
+          .start = {-1.7F, -1.7F},
+          .goal = {1.7F, 1.7F},
+          .is_hole = [](const Vector& place) {
             return std::hypot(std::abs(place[0]) - 0.9F, std::abs(place[1]) - 0.9F) < 0.35F;
           }};
 }

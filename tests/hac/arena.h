@@ -37,6 +37,7 @@ Arena dial();
 Arena room_with_one_way_door();
 // The straight way from the start to the goal leads over a cliff.
 Arena cliff_walk();
+// Two of its four holes lie on the straight way.
 Arena field_with_holes();
 // A wall of no thickness, which cuts through cells. It moves `slant` along x for each unit of y.
 Arena room_with_thin_wall(float slant);

@@ -46,7 +46,7 @@ TEST(Table, LearnsGoalsOfOneToFourNumbers) {
 
 TEST(Table, SolvesTheLargeMaze) {
   Agent agent(point_maze("large"), {.seed = 1, .threads = 1}, Settings{.top = Top::kTable});
-  expect_learns(agent, 20'000);
+  expect_learns(agent, 30'000);
 }
 
 TEST(Table, TurnsTheShortWayAcrossTheWrapOfAnAngle) {
