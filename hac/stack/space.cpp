@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -88,9 +89,7 @@ void Space::serialize(const Archive& archive) {
     space.valuation.per_step = level == 0;
     group.value("gamma", space.valuation.gamma);
     group.value("lowest_value", space.valuation.lowest);
-    if (!std::isfinite(space.valuation.gamma * space.valuation.lowest)) {
-      group.refuse("its scales are out of range");
-    }
+    check_scales(group, std::array{space.valuation.gamma, space.valuation.lowest});
 
     ChoiceRange& choices = space.choices;
     group.vector("choice_radius", choices.radius);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -72,13 +73,13 @@ void PlaceCells::serialize(const Archive& level, int /*state_size*/, int goal_si
   archive.value("x_high", x.high);
   archive.value("y_low", y.low);
   archive.value("y_high", y.high);
+  check_scales(archive, std::array{x.low, x.high, y.low, y.high});
   const bool none = columns == 0 && rows == 0;
   if (none) return;
   if (std::min(columns, rows) < kFewestAlongAxis || std::max(columns, rows) > kMostAlongAxis ||
       goal_size < 2) {
     archive.refuse("its place cells are out of range");
   }
-  if (!std::isfinite(x.radius() + y.radius())) archive.refuse("its scales are out of range");
 }
 
 }  // namespace hindsight::hac

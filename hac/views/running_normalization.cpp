@@ -33,6 +33,9 @@ void RunningNormalization::serialize(const Archive& archive, int /*state_size*/,
   serialize_scales(group, "scale", scale_, inputs());
   group.vector("sums", sums_);
   if (std::ssize(sums_) != 1 + 2 * inputs()) group.refuse("its sizes disagree");
+  if (sums_[0] < 0 || !std::ranges::all_of(sums_, [](double sum) { return std::isfinite(sum); })) {
+    group.refuse("its counters are out of range");
+  }
 }
 
 }  // namespace hindsight::hac

@@ -7,13 +7,17 @@
 
 namespace hindsight::hac {
 
-void serialize_scales(const Archive& archive, std::string_view name, Vector& values, int size) {
+void check_scales(const Archive& archive, std::span<const float> values) {
   constexpr float kLargest = 1e30F;
-  archive.vector(name, values);
-  if (size < 1 || std::ssize(values) != size) archive.refuse("its sizes disagree");
   if (!std::ranges::all_of(values, [](float value) { return std::abs(value) <= kLargest; })) {
     archive.refuse("its scales are out of range");
   }
+}
+
+void serialize_scales(const Archive& archive, std::string_view name, Vector& values, int size) {
+  archive.vector(name, values);
+  if (size < 1 || std::ssize(values) != size) archive.refuse("its sizes disagree");
+  check_scales(archive, values);
 }
 
 ScaledState ScaledState::raw(int state_size) {

@@ -19,7 +19,9 @@ struct Sight {
 // The scale that takes `radius` to 1. What does not vary keeps its own.
 inline float scale_for(float radius) { return radius > 1e-6F ? 1 / radius : 1; }
 
-// Stores `size` numbers. Loading refuses another count, and numbers whose sums could overflow.
+// Refuses numbers that are not finite, or whose sums could overflow.
+void check_scales(const Archive& archive, std::span<const float> values);
+// Stores and checks `size` numbers. Loading refuses another count.
 void serialize_scales(const Archive& archive, std::string_view name, Vector& values, int size);
 
 }  // namespace hindsight::hac

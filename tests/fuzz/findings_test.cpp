@@ -69,6 +69,26 @@ TEST(Checkpoint, OtherHorizonsAreRefused) {
   EXPECT_THAT(resuming(Subject::kHiro, "learner.space.horizon", 99), refused("horizons"));
 }
 
+TEST(Checkpoint, ATableThatContradictsItselfIsRefused) {
+  const auto table = [](const std::string& tensor, auto value) {
+    return resuming(Subject::kTable, "learner.level.1." + tensor, value);
+  };
+  EXPECT_THAT(table("table.cell_keys", 2), refused("cells"));  // too small to have been halved
+  EXPECT_THAT(table("table.cell_points", NAN), refused("cells"));
+  EXPECT_THAT(table("table.edge_targets", 9999), refused("edges"));
+  EXPECT_THAT(table("table.moves", -1.0F), refused("moves"));
+  EXPECT_THAT(table("journey.0.at", 9999), refused("route"));
+}
+
+TEST(Checkpoint, AWalkersViewOutOfRangeIsRefused) {
+  const auto view = [](const std::string& tensor, auto value) {
+    return resuming(Subject::kTable, "learner.space.level.0." + tensor, value);
+  };
+  EXPECT_THAT(view("heading.orientation", 5), refused("heading.orientation"));
+  EXPECT_THAT(view("running.sums", double{NAN}), refused("counters"));
+  EXPECT_THAT(view("running.sums", -100.0), refused("counters"));
+}
+
 TEST(StoredScales, ThatAreNotFiniteOrWouldOverflowAreRefused) {
   for (const std::string name :
        {"state_centre", "state_scale", "goal_centre", "goal_scale", "offset_scale", "choice_centre",

@@ -12,6 +12,7 @@
 #include <hindsight/hac/baselines/hiro.h>
 #include <hindsight/hac/mujoco/description.h>
 #include <hindsight/hac/mujoco/robot.h>
+#include <hindsight/hac/table/table_chooser.h>
 #include <hindsight/hac/tasks/point_maze.h>
 #include <hindsight/hierq/agent.h>
 #include <hindsight/hierq/grid.h>
@@ -23,7 +24,7 @@ namespace {
 
 using Seeds = std::vector<std::string>;
 
-constexpr int kSubjects = 4;
+constexpr int kSubjects = 5;
 constexpr int kStepLimit = 20;
 constexpr int kStepsTrained = 70;
 
@@ -39,6 +40,35 @@ std::filesystem::path file_with(std::string_view bytes) {
 
 const hac::Task& maze() {
   static const hac::Task task = hac::point_maze(hac::named_maze("u")->map, kStepLimit);
+  return task;
+}
+
+// The maze's ball, with an orientation that never changes.
+const hac::Task& walker() {
+  struct Upright final : Environment<Vector> {
+    void reset(const EpisodeKey& episode, Vector& state, Vector& goal) override {
+      ball->reset(episode, place, goal);
+      show(state);
+    }
+    Ending step(const Vector& action, Vector& state) override {
+      const Ending ending = ball->step(action, place);
+      show(state);
+      return ending;
+    }
+    void show(Vector& state) const { state = {place[0], place[1], place[2], place[3], 1, 0, 0, 0}; }
+
+    std::unique_ptr<Environment<Vector>> ball = maze().make_environment();
+    Vector place = Vector(4);
+  };
+  static const hac::Task task = [] {
+    hac::Task upright = maze();
+    upright.make_environment = [] { return std::make_unique<Upright>(); };
+    upright.state_size = 8;
+    upright.state_bounds.resize(8, {-1, 1});
+    upright.heading = {.position = 0, .orientation = 4, .velocity = 2};
+    for (hac::Coordinate& coordinate : upright.goal.coordinates) coordinate.location = true;
+    return upright;
+  }();
   return task;
 }
 
@@ -65,7 +95,13 @@ std::unique_ptr<Agent> make_agent(Subject subject) {
     return settings;
   };
   if (subject == Subject::kHac) {
-    return std::make_unique<hac::Agent>(maze(), options, shrink(hac::Settings{}));
+    return std::make_unique<hac::Agent>(maze(), options,
+                                        shrink(hac::Settings{.top = hac::Top::kNetwork}));
+  }
+  if (subject == Subject::kTable) {
+    const hac::Settings settings{
+        .top = hac::Top::kTable, .cell_scale = 0.3, .running_normalization = true};
+    return std::make_unique<hac::Agent>(walker(), options, shrink(settings));
   }
   return std::make_unique<hac::Agent>(
       hac::hiro::planner({.networks = shrink(hac::hiro::Settings{}.networks)}), maze(), options);
@@ -83,11 +119,18 @@ void train_on(Agent& agent, int steps) {
   agent.train({.max_steps = stop.last, .target_success = kNever}, stop);
 }
 
+// Training halves a cell only after many failures, which would make every input slow.
+void halve_first_cell(hac::Agent& agent) {
+  const auto& table = dynamic_cast<const hac::TableChooser&>(agent.top());
+  const_cast<hac::Atlas&>(table.atlas()).refine(0);
+}
+
 const Tensors& saved(Subject subject, bool checkpoint) {
   static std::map<Subject, std::pair<Tensors, Tensors>> files;
   if (!files.contains(subject)) {
     const auto agent = make_agent(subject);
     train_on(*agent, kStepsTrained);
+    if (subject == Subject::kTable) halve_first_cell(dynamic_cast<hac::Agent&>(*agent));
     do {
       train_on(*agent, 1);
       agent->save_checkpoint(scratch_file("checkpoint"));
@@ -110,7 +153,11 @@ void read_edited(std::string_view input) {
 }
 
 // Each is one byte short of its first edit.
-Seeds subject_seeds() { return {"0.......", "1.......", "2.......", "3......."}; }
+Seeds subject_seeds() {
+  Seeds seeds;
+  for (char subject = 0; subject < kSubjects; ++subject) seeds.emplace_back(8, subject);
+  return seeds;
+}
 
 // The first byte picks the options.
 void read_texts(std::string_view input) {
@@ -222,10 +269,10 @@ void load_and_act(Subject subject, const Tensors& policy) {
   const std::filesystem::path path = scratch_file("policy");
   policy.write(path);
   const EvaluationRequest request{.episodes = 2, .on_transition = [](int, const Transition&) {}};
-  if (subject == Subject::kHac || subject == Subject::kHiro) {
-    hac::Policy::load(path).evaluate(maze(), request);
-  } else {
+  if (subject == Subject::kHierQ || subject == Subject::kOnlineHierQ) {
     hierq::evaluate(hierq::Policy::load(path), grid(0), request);
+  } else {
+    hac::Policy::load(path).evaluate(subject == Subject::kTable ? walker() : maze(), request);
   }
 }
 

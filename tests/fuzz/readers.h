@@ -18,8 +18,9 @@ struct Reader {
 
 const std::vector<Reader>& readers();
 
-// Small agents in mid-episode, whose files the policy and checkpoint readers edit.
-enum class Subject { kHac, kHiro, kHierQ, kOnlineHierQ };
+// Small agents in mid-episode, whose files the policy and checkpoint readers edit. kHac has
+// networks at every level, and kTable a table with halved cells above a walker.
+enum class Subject { kHac, kHiro, kHierQ, kOnlineHierQ, kTable };
 
 const Tensors& policy_of(Subject subject);
 const Tensors& checkpoint_of(Subject subject);
