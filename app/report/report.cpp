@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
 #include <hindsight/app/report/page.h>
 #include <hindsight/app/report/report.h>
+#include <hindsight/app/report/table/route_tree.h>
+#include <hindsight/app/report/table/table_graph.h>
 #include <hindsight/app/report/track.h>
 #include <hindsight/app/report/value_map.h>
 #include <hindsight/app/runs/fields.h>
@@ -20,7 +24,8 @@ using Json = nlohmann::json;
 
 constexpr int kEpisodes = 5;
 constexpr int kSlowEpisodes = 2;
-constexpr int kMostStepsShown = 10'000;
+// A longer episode is shown at every second step, or third, and so on.
+constexpr int kMostFrames = 2500;
 
 // To five digits, which keeps a page small. NaN is written as null.
 Json number(double value) {
@@ -99,43 +104,112 @@ Json track_data(const Track& track) {
           {"regions", list(track.parts, region)}};
 }
 
+Json shading_data(const Shading& shading) {
+  return {{"shades", shading.shades},
+          {"lowest", number(shading.lowest)},
+          {"highest", number(shading.highest)}};
+}
+
 Json values_data(const std::optional<ValueMap>& map) {
   if (!map) return nullptr;
-  return {{"area", rectangle(map->raster.area)},
-          {"columns", map->raster.columns},
-          {"rows", map->raster.rows},
-          {"shades", map->shades},
-          {"lowest", number(map->lowest)},
-          {"highest", number(map->highest)}};
+  Json data = shading_data(*map);
+  data["area"] = rectangle(map->raster.area);
+  data["columns"] = map->raster.columns;
+  data["rows"] = map->raster.rows;
+  return data;
+}
+
+// Flat lists: squares as x, y, side and step, and each kind of move as square, dx and dy. Steps and
+// squares rise, and are given as differences.
+Json graph_data(const std::optional<TableGraph>& graph) {
+  if (!graph) return nullptr;
+  std::vector<std::int64_t> squares;
+  std::int64_t step = 0;
+  for (const auto& [point, side, found_at] : graph->squares()) {
+    squares.insert(squares.end(), {point[0], point[1], side, found_at - step});
+    step = found_at;
+  }
+  const auto moves_data = [&graph](TableGraph::Kind kind) {
+    std::vector<int> moves;
+    int square = 0;
+    for (const TableGraph::Move& move : graph->moves()) {
+      if (move.kind != kind) continue;
+      moves.insert(moves.end(), {move.square - square, move.way[0], move.way[1]});
+      square = move.square;
+    }
+    return moves;
+  };
+  return {{"axes", list(graph->axes(), &TableGraph::Axis::track)},
+          {"units", list(graph->axes(), &TableGraph::Axis::unit)},
+          {"unitsInCell", TableGraph::kUnitsInCell},
+          {"dimensions", graph->atlas().cells().lattice().axes()},
+          {"cells", graph->visited_cells()},
+          {"squares", squares},
+          {"known", moves_data(TableGraph::Kind::kKnown)},
+          {"failed", moves_data(TableGraph::Kind::kFailed)},
+          {"blocked", moves_data(TableGraph::Kind::kBlocked)}};
 }
 
 // Every point has one number for each track; null where a level's goal leaves that track out.
-Json episode_data(Agent& agent, const Scene& scene, const std::vector<Track>& tracks,
-                  const Trace& trace) {
-  const auto state_data = [&](const Vector& state) {
+struct EpisodeWriter {
+  Json state_data(const Vector& state) const {
     const Vector point = shown(scene, state);
     return numbers(tracks, [&](const Track& track) { return track.coordinate.of(point); });
-  };
-  const auto goal_data = [&](int level, const Vector& goal) {
+  }
+
+  Json goal_data(int level, const Vector& goal) const {
     const Vector point = shown(scene, goal);
     return numbers(tracks, [&](const Track& track) {
       return track.parts[level] ? point.at(track.parts[level]->index) : kUnknown;
     });
-  };
-  Json subgoals = Json::array();
-  for (const Trace::Subgoal& subgoal : trace.subgoals) {
-    if (subgoal.step >= kMostStepsShown) break;
-    subgoals.push_back({subgoal.level, subgoal.step, subgoal.steps, subgoal.reached ? 1 : 0,
-                        goal_data(subgoal.level - 1, subgoal.goal)});
   }
-  const std::size_t count = std::min<std::size_t>(trace.states.size(), kMostStepsShown + 1);
-  return {{"success", trace.success},
-          {"steps", trace.states.size() - 1},
-          {"goal", goal_data(agent.options().levels - 1, trace.goal)},
-          {"states", list(std::span(trace.states).first(count), state_data)},
-          {"subgoals", std::move(subgoals)},
-          {"values", values_data(value_map(agent, scene, trace))}};
-}
+
+  // Of the policy that played, from each frame's state.
+  Json routes_data(const std::vector<Vector>& states, const Vector& goal) const {
+    RouteTree tree(dynamic_cast<hac::TableActor&>(policy->actor(top)), graph->atlas().cells(),
+                   goal);
+    const Json first = list(states, [&tree](const Vector& state) { return tree.add(state); });
+    const auto point = [this](const RouteTree::Stop& stop) {
+      return goal_data(top - 1, stop.subgoal);
+    };
+    return {{"first", first},
+            {"points", list(tree.stops(), point)},
+            {"next", list(tree.stops(), &RouteTree::Stop::next)}};
+  }
+
+  Json operator()(const Trace& trace) const {
+    const int steps = static_cast<int>(trace.states.size()) - 1;
+    const int stride = std::max((steps + kMostFrames - 1) / kMostFrames, 1);
+    std::vector<Vector> frames;
+    for (int step = 0; step < steps; step += stride) frames.push_back(trace.states[step]);
+    frames.push_back(trace.states.back());
+
+    Json subgoals = Json::array();
+    for (const Trace::Subgoal& subgoal : trace.subgoals) {
+      const int next_frame = (subgoal.step + stride - 1) / stride * stride;
+      const int end = subgoal.step + subgoal.steps;
+      if (next_frame > subgoal.step && next_frame >= end && end < steps) continue;  // never seen
+      subgoals.push_back({subgoal.level, subgoal.step, subgoal.steps, subgoal.reached ? 1 : 0,
+                          goal_data(subgoal.level - 1, subgoal.goal)});
+    }
+    return {{"success", trace.success},
+            {"steps", steps},
+            {"stride", stride},
+            {"goal", goal_data(top, trace.goal)},
+            {"states", list(frames, [this](const Vector& state) { return state_data(state); })},
+            {"subgoals", std::move(subgoals)},
+            {"routes", graph ? routes_data(frames, trace.goal) : Json()},
+            {"values", graph ? shading_data(shading_of(graph->values(trace.goal)))
+                             : values_data(value_map(agent, scene, trace))}};
+  }
+
+  Agent& agent;
+  const Scene& scene;
+  const std::vector<Track>& tracks;
+  const std::optional<TableGraph>& graph;
+  std::optional<hac::Policy>& policy;  // there if the graph is
+  int top = agent.options().levels - 1;
+};
 
 // The first of the run's test episodes, whatever becomes of them.
 std::vector<Trace> play(Agent& agent, const RunFacts& facts) {
@@ -186,12 +260,16 @@ std::string text(const Json& data) {
 std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) {
   const std::vector<Track> tracks = tracks_of(agent, scene);
   const auto* stack = dynamic_cast<const hac::Agent*>(&agent);
-  const auto episode = [&](const Trace& trace) {
-    return episode_data(agent, scene, tracks, trace);
-  };
+  std::optional<TableGraph> graph;
+  std::optional<hac::Policy> policy;
+  if (const hac::Atlas* atlas = atlas_of(agent)) {
+    graph.emplace(*atlas, tracks, agent.options().levels - 1);
+    policy = stack->policy();
+  }
+  const EpisodeWriter episode{agent, scene, tracks, graph, policy};
   const Json data = {{"title", facts.title.empty() ? agent.terms().name : facts.title},
                      {"levels", agent.options().levels},
-                     {"table", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
+                     {"discrete", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
                      {"hiro", stack != nullptr && !stack->plan().reaches_subgoals},
                      {"stepLimit", agent.terms().step_limit},
                      {"summary", summary_data(facts.summary)},
@@ -199,6 +277,7 @@ std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) 
                      {"options", list(facts.options, option)},
                      {"history", history_data(agent.history(), agent.options().levels)},
                      {"map", map_data(scene)},
+                     {"graph", graph_data(graph)},
                      {"tracks", list(tracks, track_data)},
                      {"episodes", list(play(agent, facts), episode)}};
   return whole_page("run.html", text(data));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include <hindsight/app/report/track.h>
@@ -123,34 +124,38 @@ float unlearned_value(const Agent& agent) {
 
 }  // namespace
 
-std::optional<ValueMap> value_map(Agent& agent, const Scene& scene, const Trace& episode) {
-  std::optional<Samples> samples = sample(agent, scene, episode.states.front());
-  if (!samples) return std::nullopt;
-  ValueMap map{samples->raster, std::string(samples->raster.size(), ValueMap::kOutside)};
-  for (int pixel = 0; pixel < map.raster.size(); ++pixel) {
-    if (!samples->states[pixel].empty()) map.shades[pixel] = ValueMap::kUnlearned;
-  }
-  std::erase(samples->states, Vector{});
-  const std::vector<float> values = agent.values(samples->states, episode.goal);
-
-  const float unlearned = unlearned_value(agent);
+Shading shading_of(const std::vector<float>& values, double unlearned) {
   const auto learned = [unlearned](float value) {
     return std::isfinite(value) && value > unlearned;
   };
+  Shading shading;
+  auto& [shades, lowest, highest] = shading;
   for (const float value : values) {
     if (!learned(value)) continue;
-    map.lowest = std::min<double>(map.lowest, value);
-    map.highest = std::max<double>(map.highest, value);
+    lowest = std::min<double>(lowest, value);
+    highest = std::max<double>(highest, value);
   }
-  auto next = values.begin();
-  for (char& shade : map.shades) {
-    if (shade == ValueMap::kOutside) continue;
-    const float value = *next++;
-    if (!learned(value)) continue;
-    const double share =
-        value == map.highest ? 1 : (value - map.lowest) / (map.highest - map.lowest);
-    shade = static_cast<char>('a' + std::lround(share * ('z' - 'a')));
+  for (const float value : values) {
+    const double share = value == highest ? 1 : (value - lowest) / (highest - lowest);
+    shades += learned(value) ? static_cast<char>('a' + std::lround(share * ('z' - 'a')))
+                             : Shading::kUnlearned;
   }
+  return shading;
+}
+
+std::optional<ValueMap> value_map(Agent& agent, const Scene& scene, const Trace& episode) {
+  std::optional<Samples> samples = sample(agent, scene, episode.states.front());
+  if (!samples) return std::nullopt;
+  std::vector<int> pixels;
+  for (int pixel = 0; pixel < samples->raster.size(); ++pixel) {
+    if (!samples->states[pixel].empty()) pixels.push_back(pixel);
+  }
+  std::erase(samples->states, Vector{});
+  ValueMap map{shading_of(agent.values(samples->states, episode.goal), unlearned_value(agent)),
+               samples->raster};
+  const std::string shades =
+      std::exchange(map.shades, std::string(map.raster.size(), Shading::kOutside));
+  for (std::size_t i = 0; i < pixels.size(); ++i) map.shades[pixels[i]] = shades[i];
   return map;
 }
 

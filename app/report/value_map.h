@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <hindsight/app/report/raster.h>
 #include <hindsight/app/report/scene.h>
@@ -9,16 +10,23 @@
 
 namespace hindsight::app {
 
-// The top level's values on the way to one goal, as a picture. It spans the map; without one, the
-// goal's first two coordinates or, for a table, the states in rows.
-struct ValueMap {
+// Values as letters.
+struct Shading {
   static constexpr char kOutside = ' ';
   static constexpr char kUnlearned = '?';
 
-  Raster raster;
-  std::string shades;  // of each pixel: one of the above, or 'a' (lowest) to 'z' (highest)
+  std::string shades;  // one of the above, or 'a' (lowest) to 'z' (highest)
   double lowest = kNever;
   double highest = -kNever;
+};
+
+// A value counts as learned if it is finite and above `unlearned`.
+Shading shading_of(const std::vector<float>& values, double unlearned = -kNever);
+
+// The top level's values on the way to one goal, with a shade for each pixel. It spans the map;
+// without one, the goal's first two coordinates or, for HierQ, the states in rows.
+struct ValueMap : Shading {
+  Raster raster;
 };
 
 // Toward the episode's goal. Numbers of the state that the picture does not span are as at the

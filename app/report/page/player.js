@@ -16,7 +16,7 @@ function prepared(episode) {
 }
 
 function pointText(point) {
-  const numbers = point.filter(known).map(data.table ? String : decimal);
+  const numbers = point.filter(known).map(data.discrete ? String : decimal);
   return numbers.length === 1 ? numbers[0] : `(${numbers.join(", ")})`;
 }
 
@@ -50,9 +50,9 @@ function goalStack() {
     )
     .reverse();
 
-  return (episode, { step, present }) => {
+  return (episode, { frame, present }) => {
     task.textContent = pointText(episode.goal);
-    levels[0].textContent = `now at ${pointText(episode.states[step])}`;
+    levels[0].textContent = `now at ${pointText(episode.states[frame])}`;
     for (let level = 1; level < data.levels; ++level) {
       const subgoal = episode.proposals[level][present[level]];
       levels[level].textContent = !subgoal
@@ -64,8 +64,7 @@ function goalStack() {
 
 // A row of blocks for each level's subgoals, under the scrubber.
 function timeline(episode, width) {
-  const last = episode.states.length - 1;
-  const x = (step) => Math.min(step / (last || 1), 1) * width;
+  const x = (step) => Math.min(step / (episode.steps || 1), 1) * width;
   const row = data.levels > 4 ? 10 : 16;
   const height = row * (data.levels - 1);
   const blocks = (level, reached) =>
@@ -85,30 +84,22 @@ function timeline(episode, width) {
   const rows = range(data.levels).flatMap((level) => [blocks(level, 0), blocks(level, 1)]);
   return {
     node: svg("svg", { width, height, "aria-hidden": true }, ...rows, cursor),
-    show: ({ time }) => moveTo(cursor, [x(time), 0]),
+    show: ({ time }) => moveTo(cursor, [x(time * episode.stride), 0]),
   };
 }
 
-function outcomeText({ success, steps, states }) {
-  const cut =
-    steps >= states.length ? ` Only the first ${whole(states.length - 1)} are shown.` : "";
-  if (success) return `Reaches the goal in ${counted(steps, "step")}.${cut}`;
+function outcomeText({ success, steps }) {
+  if (success) return `Reaches the goal in ${counted(steps, "step")}.`;
   const why = steps >= data.stepLimit ? "time runs out" : "it ends away from the goal";
-  return `Fails: ${why} after ${counted(steps, "step")}.${cut}`;
+  return `Fails: ${why} after ${counted(steps, "step")}.`;
 }
 
 class Player {
-  time = 0;
   zoomed = false;
-  request = 0; // of the next frame; 0 while paused
   showStack = goalStack();
+  transport = new Transport($("play"), $("scrubber"), (time) => this.show(time));
 
   constructor() {
-    $("play").onclick = () => (this.request ? this.pause() : this.play());
-    $("scrubber").oninput = () => {
-      this.pause();
-      this.seek($("scrubber").valueAsNumber);
-    };
     $("zoom").onclick = () => {
       this.zoomed = !this.zoomed;
       fill($("zoom"), { "aria-pressed": this.zoomed });
@@ -117,16 +108,14 @@ class Player {
   }
 
   load(episode) {
-    this.pause();
     this.episode = episode;
-    this.last = $("scrubber").max = episode.states.length - 1;
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.time = still ? this.last : 0;
+    // Long episodes run faster: 16 steps take four seconds, and 900 take thirty.
+    this.transport.load(episode.states.length - 1, clamp(Math.sqrt(episode.steps), 1, 40));
     fill($("outcome"), { class: episode.success ? "good" : "bad" }).textContent =
       outcomeText(episode);
-    this.showClock(0);
+    $("clock").textContent = clockText(0, episode.steps);
     responsive($("stage"), (width) => this.draw(width));
-    if (!still) this.play();
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.transport.play();
   }
 
   draw(width) {
@@ -135,49 +124,36 @@ class Player {
     $("zoom").hidden = !this.stage.small;
     this.timeline = timeline(this.episode, $("timeline").clientWidth);
     $("timeline").replaceChildren(this.timeline.node);
-    this.seek(this.time);
+    this.transport.seek();
   }
 
-  // Padded with figure spaces, so that the scrubber keeps its width.
-  showClock(step) {
-    $("clock").textContent =
-      `${String(step).padStart(String(this.last).length, "\u2007")} / ${this.last}`;
-  }
-
-  seek(time) {
-    this.time = time;
-    const step = Math.floor(time);
+  show(time) {
+    const frame = Math.floor(time);
+    const step = stepOf(this.episode, frame);
     const present = this.episode.proposals.map((subgoals) =>
       subgoals.findLastIndex((subgoal) => subgoal.step <= step),
     );
-    const moment = { time, step, present };
+    const moment = { time, frame, step, present };
     this.stage.show(moment);
     this.timeline.show(moment);
     this.showStack(this.episode, moment);
-    this.showClock(step);
-    $("scrubber").value = step;
+    $("clock").textContent = clockText(step, this.episode.steps);
   }
+}
 
-  play() {
-    // Long episodes run faster: 16 steps take four seconds, and 900 take thirty.
-    const stepsPerSecond = Math.max(Math.sqrt(this.last), this.last / 40);
-    const from = this.time < this.last ? this.time : 0;
-    let started;
-    const advance = (now) => {
-      started ??= now;
-      this.seek(Math.min(from + (stepsPerSecond * (now - started)) / 1000, this.last));
-      if (this.time < this.last) this.request = requestAnimationFrame(advance);
-      else this.pause();
-    };
-    this.request = requestAnimationFrame(advance);
-    fill($("play"), { "aria-label": "Pause" });
+function lesson() {
+  if (data.levels === 1) {
+    return "With one level there are no subgoals: it heads straight for the task's goal.";
   }
-
-  pause() {
-    cancelAnimationFrame(this.request);
-    this.request = 0;
-    fill($("play"), { "aria-label": "Play" });
+  if (!data.graph) {
+    return "Each level splits its own goal into nearer subgoals, and hands them down one at a time.";
   }
+  const route =
+    " The line in its colour is the route from here; if it knows none, it heads straight for the goal.";
+  return (
+    "The top level is a table. It plans a route, and hands down one place on it at a time." +
+    (graph ? route : "")
+  );
 }
 
 function showPlayer() {
@@ -187,12 +163,10 @@ function showPlayer() {
   $("timeline").hidden = flat;
   $("timeline-note").hidden = flat || data.hiro;
   $("lesson").textContent =
-    (flat
-      ? "With one level there are no subgoals: it heads straight for the task's goal."
-      : "Each level splits its own goal into nearer subgoals, and hands them down one at a time.") +
+    lesson() +
     (data.map
       ? " A shaded area is near enough to count as reached."
-      : " The line is the state, and each box spans the values that count as reached.");
+      : " Over time, the line is the state, and each box spans the values that count as reached.");
 
   const episodes = data.episodes.map(prepared);
   const labels = episodes.map(({ success, steps }) => [

@@ -62,16 +62,18 @@ function showCurve() {
 
 function showLevels() {
   const { steps, levels } = data.history;
-  const losses = levels.flatMap((level) => level.critic_loss).filter(known);
+  const networks = data.graph ? levels.slice(0, -1) : levels;
+  const losses = networks.flatMap((level) => level.critic_loss).filter(known);
+  const lossAxis = { log: losses.every((loss) => loss > 0) };
   const charts = [
-    ["reached", kShare, (level) => ({ y: data.hiro ? [] : level.subgoals_reached })],
-    ["failed", kShare, (level) => ({ y: level.tests_failed })],
-    ["q", {}, (level) => ({ low: level.lowest_q, high: level.highest_q })],
-    ["critic", { log: losses.every((loss) => loss > 0) }, (level) => ({ y: level.critic_loss })],
-    ["actor", {}, (level) => ({ y: level.actor_loss })],
+    ["reached", levels, kShare, (level) => ({ y: data.hiro ? [] : level.subgoals_reached })],
+    ["failed", levels, kShare, (level) => ({ y: level.tests_failed })],
+    ["q", networks, {}, (level) => ({ low: level.lowest_q, high: level.highest_q })],
+    ["critic", networks, lossAxis, (level) => ({ y: level.critic_loss })],
+    ["actor", networks, {}, (level) => ({ y: level.actor_loss })],
   ]
-    .map(([id, y, read]) => {
-      const series = levels.map((level, index) => ({
+    .map(([id, shown, y, read]) => {
+      const series = shown.map((level, index) => ({
         name: `level ${index}`,
         style: tint(index),
         x: steps,
@@ -83,12 +85,15 @@ function showLevels() {
     })
     .filter(({ card }) => !card.hidden);
 
-  if (data.table) {
+  if (data.discrete) {
     $("critic-name").textContent = "Change in values";
     $("critic-note").textContent =
       "The mean square of how far learning moves the table's values. " +
       "It jumps when new ways are found, and falls toward zero as the table settles.";
   }
+
+  $("levels-note").hidden = !data.graph;
+  if (data.graph) $("miss").textContent = "makes the table's move dearer";
 
   // Only now do the cards have their widths.
   $("levels").hidden = charts.length === 0;
@@ -105,6 +110,7 @@ function showLevels() {
 
 showSummary();
 showPlayer();
+showGrowth();
 showCurve();
 showLevels();
 showOptions();

@@ -1,7 +1,10 @@
 "use strict";
 
-// The two stages of the player. Each is {node, show(moment)}, where a moment has the time, the
-// step, and for each level above 0 the index of its present subgoal in episode.proposals[level].
+// The two stages of the player. Each is {node, show(moment)}. A moment has the time in frames, the
+// frame, its step, and for each level above 0 the index of its present subgoal in
+// episode.proposals[level]. A frame is one of episode.states.
+
+const stepOf = ({ stride, steps }, frame) => Math.min(frame * stride, steps);
 
 const kGoalTint = "--c: var(--goal)";
 
@@ -65,6 +68,17 @@ function mapView(map, width, height, zoom = 0) {
   return { node, world, place, unit, fit, size, follow };
 }
 
+// A plot of two tracks, or a strip for one, whose `world` is cut off at its edges.
+function planeView(tracks, spans, width, height) {
+  const [across, up] = tracks.map(({ name }, axis) => ({ span: spans[axis], label: name }));
+  const strip = { span: [0, 1], format: () => "" };
+  const { node, x, y } = frame(width, up ? Math.min(width, height) : 100, across, up ?? strip);
+  const box = { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to };
+  const viewBox = Object.values(box).join(" ");
+  const world = node.appendChild(svg("svg", { ...box, viewBox, style: "overflow: hidden" }));
+  return { node, world, box, place: ([first, second = 0.5]) => [x(first), y(second)] };
+}
+
 // Where a goal of `level` counts as reached, about the origin.
 function region(level, unit, style) {
   const [x, y] = data.tracks.map((track) => track.regions[level].tolerance * unit);
@@ -82,14 +96,20 @@ function region(level, unit, style) {
 }
 
 function mapStage(episode, width, zoomed) {
-  const { node, world, place, unit, fit, follow } = mapView(data.map, width, 500, zoomed ? 18 : 0);
+  // Up close, a table's cells have room for the marks of its subgoals.
+  const close = Math.max(18, graph ? 24 / graph.cell[0] : 0);
+  const view = mapView(data.map, width, 500, zoomed ? close : 0);
+  const { node, world, place, unit, fit, follow } = view;
+  const detailed = !graph || cellPixels(view) >= 5;
+  if (graph && detailed) drawGraph(view);
   fill(node, { "aria-label": "The agent and its subgoals on the map" });
   const add = (child) => world.appendChild(child);
   const path = episode.states.map(place);
   const travelled = prefixes(path.map((point, index) => (index ? "L" : "M") + pair(point)));
 
   add(moveTo(region(data.levels - 1, unit, kGoalTint), place(episode.goal)));
-  add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
+  const showRoute = graph && drawRoute(view, episode);
+  if (!graph) add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
   const trail = add(svg("path", { class: `line ${unit < 8 ? "" : "trail"}`, style: tint(0) }));
   add(moveTo(svg("circle", { class: "start", r: 4.5 }), path[0]));
   const levels = range(data.levels)
@@ -107,7 +127,8 @@ function mapStage(episode, width, zoomed) {
         mark: pin(level),
       };
     });
-  world.append(...levels.map(({ past }) => past));
+  // From afar, a table's many subgoals would hide the trail.
+  if (detailed) world.append(...levels.map(({ past }) => past));
   for (const part of ["area", "link", "mark"]) {
     world.append(...levels.toReversed().map((marks) => marks[part]));
   }
@@ -116,10 +137,12 @@ function mapStage(episode, width, zoomed) {
   add(flag(place(episode.goal)));
   const stop = add(svg("path", { class: "line trail bad" }));
 
-  function show({ time, step, present }) {
-    const [from, to] = [path[step], path[step + 1] ?? path[step]];
-    const here = from.map((value, axis) => value + (to[axis] - value) * (time - step));
-    fill(trail, { d: `${travelled(step + 1)}L${pair(here)}` });
+  function show({ time, frame, step, present }) {
+    const [from, to = from] = episode.states.slice(frame, frame + 2);
+    const state = from.map((value, axis) => value + (to[axis] - value) * (time - frame));
+    const here = place(state);
+    if (graph) showRoute(frame, state);
+    fill(trail, { d: `${travelled(frame + 1)}L${pair(here)}` });
     fill(stop, { d: step === episode.steps && !episode.success ? cross(here, radius + 2) : "" });
     moveTo(body, here);
     follow(here);
@@ -135,7 +158,7 @@ function mapStage(episode, width, zoomed) {
       below = point;
     }
   }
-  return { node, show, small: fit < 12 };
+  return { node, show, small: 1.5 * fit < close };
 }
 
 // The line through `points`, lifted wherever an angle comes round.
@@ -151,7 +174,7 @@ function wrappedLine(points, tracks, place) {
 
 function trackPanel(episode, index, width, height) {
   const track = data.tracks[index];
-  const last = episode.states.length - 1;
+  const last = episode.steps;
   const values = episode.states.map((state) => state[index]);
   // A box spans a goal's tolerance, and the time for which `level` pursued it.
   const boxes = (level, goals) =>
@@ -198,12 +221,12 @@ function trackPanel(episode, index, width, height) {
   const d = wrappedLine(
     values.map((value) => [value]),
     [track],
-    ([value], at) => [x(at), y(value)],
+    ([value], at) => [x(stepOf(episode, at)), y(value)],
   );
   node.append(svg("path", { class: "line", style: tint(0), d }), veil, body);
-  const show = ({ step }) => {
+  const show = ({ frame, step }) => {
     fill(veil, { x: x(step), width: step === last ? 0 : x.to - x(step) + 2 });
-    moveTo(body, [x(step), y(values[step])]);
+    moveTo(body, [x(step), y(values[frame])]);
   };
   return { node, show };
 }
@@ -211,6 +234,7 @@ function trackPanel(episode, index, width, height) {
 function trackStage(episode, width) {
   const height = clamp(400 / data.tracks.length, 120, 300);
   const panels = data.tracks.map((_, index) => trackPanel(episode, index, width, height));
+  if (graph?.squares.length) panels.unshift(graphPanel(episode, width));
   return {
     node: html("div", {}, ...panels.map((panel) => panel.node)),
     show: (moment) => panels.forEach((panel) => panel.show(moment)),

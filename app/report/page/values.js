@@ -55,40 +55,58 @@ function valuesByNumber({ values, goal }, width) {
 
 function valuesOverGoals({ values, states, goal }, width) {
   const [left, bottom, right, top] = values.area;
-  const plane = values.rows > 1;
-  const { node, x, y } = frame(
-    width,
-    plane ? Math.min(width, 420) : 100,
-    { span: [left, right], label: data.tracks[0].name },
-    plane
-      ? { span: [bottom, top], label: data.tracks[1].name }
-      : { span: [0, 1], format: () => "" },
-  );
-  const place = (point) => [x(point[0]), y(plane ? point[1] : 0.3)];
-  const box = { x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to };
-  node.append(valueImage(values, true, box));
-  if (plane) {
-    const d = wrappedLine(states, data.tracks.slice(0, 2), place);
-    const clipped = { ...box, viewBox: Object.values(box).join(" "), style: "overflow: hidden" };
-    node.append(svg("svg", clipped, svg("path", { class: "line", d })));
-  }
-  node.append(flag(place(goal)));
+  const tracks = data.tracks.slice(0, values.rows > 1 ? 2 : 1);
+  const spans = [
+    [left, right],
+    [bottom, top],
+  ];
+  const { node, world, place, box } = planeView(tracks, spans, width, 420);
+  world.append(valueImage(values, true, box));
+  const d = wrappedLine(states, tracks, place);
+  if (tracks.length > 1) world.append(svg("path", { class: "line", d }));
+  node.append(flag(place(goal.slice(0, tracks.length))));
   return node;
+}
+
+function valuesOfCells(episode, width) {
+  const view = graphView(width, 420, episode);
+  const { node, world, place } = view;
+  const { shades } = episode.values;
+  for (const shade of new Set(shades)) {
+    const [red, green, blue, alpha] = shadeColour(shade);
+    const squares = graph.squares.filter((_, index) => shades[index] === shade);
+    const fill = `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+    world.prepend(svg("path", { class: "shade", fill, d: squaresPath(squares, view) }));
+  }
+  const d = wrappedLine(episode.states.map(onAxes), onAxes(data.tracks), place);
+  if (graph.axes.length > 1) world.append(svg("path", { class: "line", d }));
+  node.append(flag(place(onAxes(episode.goal))));
+  return node;
+}
+
+function valuesNote() {
+  if (data.graph) {
+    const shared = graph.squares.length < data.graph.cells;
+    return (
+      "A value is minus the cost of the cheapest route: its length in cells, and more where " +
+      "moves have failed. Places that the body has never been in are blank." +
+      (shared ? " A square shows the best of its cells." : "")
+    );
+  }
+  if (!data.discrete) return "Any other numbers of the state are as at the episode's start.";
+  return data.map ? "" : "The states are laid out in rows, by number.";
 }
 
 function showValues(episode) {
   const { values } = episode;
-  $("values-card").hidden = !values;
-  if (!values) return;
-  const draw = data.map ? valuesOnMap : data.table ? valuesByNumber : valuesOverGoals;
+  $("values-card").hidden = !values?.shades;
+  if (!values?.shades) return;
+  const withoutMap = data.discrete ? valuesByNumber : valuesOverGoals;
+  const draw = graph ? valuesOfCells : data.map ? valuesOnMap : withoutMap;
   responsive($("values"), (width) =>
     $("values").replaceChildren(fill(draw(episode, width), { "aria-label": "Learned values" })),
   );
-  $("values-note").textContent = !data.table
-    ? "Any other numbers of the state are as at the episode's start."
-    : data.map
-      ? ""
-      : "The states are laid out in rows, by number.";
+  $("values-note").textContent = valuesNote();
   $("scale").hidden = !(values.lowest < values.highest);
   $("lowest").textContent = decimal(values.lowest);
   $("highest").textContent = decimal(values.highest);

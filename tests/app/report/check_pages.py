@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -22,10 +23,11 @@ USE_EVERYTHING = """{
   for (const button of document.querySelectorAll("button")) {
     if (!button.offsetParent) continue;
     button.click();
-    if (!$("scrubber")?.offsetParent) continue;
-    for (const share of [0.5, 1]) {
-      $("scrubber").value = share * $("scrubber").max;
-      $("scrubber").dispatchEvent(new Event("input"));
+    for (const slider of document.querySelectorAll("input")) {
+      for (const share of slider.offsetParent ? [0.5, 1] : []) {
+        slider.value = share * slider.max;
+        slider.dispatchEvent(new Event("input"));
+      }
     }
   }
   for (const plot of document.querySelectorAll(".figure svg")) {
@@ -54,10 +56,16 @@ class PageTest(unittest.TestCase):
             f"{nodes}.filter((n) => n.checkVisibility()).map((n) => n.textContent)"
         )
 
-    def scrub(self, step):
+    def scrub(self, value, slider="scrubber"):
         self.browser.run(
-            f'$("scrubber").value = {step}; $("scrubber").dispatchEvent(new Event("input"))'
+            f'$("{slider}").value = {value}; $("{slider}").dispatchEvent(new Event("input"))'
         )
+
+    def shapes(self, selector):
+        """How many separate shapes the visible paths have."""
+        return self.browser.run(f"""[...document.querySelectorAll({selector!r})]
+          .filter((path) => getComputedStyle(path).display !== "none")
+          .map((path) => path.getAttribute("d")).join("").split("M").length - 1""")
 
     def cell_of(self, selector):
         """Where a mark is drawn, as a cell of four rooms."""
@@ -70,7 +78,7 @@ class PageTest(unittest.TestCase):
 
     def test_every_page_fits_a_phone_without_errors_or_network(self):
         pages = sorted(self.folder.glob("*.html"))
-        self.assertEqual(len(pages), 12)
+        self.assertEqual(len(pages), 17)
         for page in pages:
             with self.subTest(page.stem):
                 self.browser.open(page, width=340, dark=True)
@@ -139,11 +147,81 @@ class PageTest(unittest.TestCase):
         self.assertIn("failed", self.texts("#episodes [aria-pressed=true]")[0])
         self.assertRegex(self.texts("#outcome")[0], "^Fails")
 
+    def test_long_episode_is_shown_to_its_end(self):
+        self.open("large")
+        episode = self.browser.run("data.episodes[0]")
+        self.assertLessEqual(len(episode["states"]), 2501)
+        self.scrub(len(episode["states"]) - 1)
+        self.assertEqual(self.texts("#clock"), ["12,000 / 12,000"])
+        self.assertEqual(self.shapes("#stage .trail.bad"), 2)
+
+    def test_graph_grows_with_its_slider(self):
+        self.open("table")
+        table = self.browser.run("data.graph")
+        self.assertEqual(self.shapes("#graph .cells path"), table["cells"])
+        for kind in ["known", "failed", "blocked"]:
+            self.assertEqual(self.shapes(f"#graph .{kind} path"), len(table[kind]) // 3)
+        self.assertGreater(self.shapes("#graph .blocked path"), 0)
+        steps = list(accumulate(table["squares"][3::4]))
+        for percent in [0, 10, 50]:
+            self.scrub(percent, "growth-slider")
+            found = sum(100 * step <= percent * steps[-1] for step in steps)
+            self.assertEqual(self.shapes("#graph .cells path"), found)
+
+    def test_each_kind_of_move_has_its_own_colour(self):
+        for dark in [False, True]:
+            self.open("table", dark=dark)
+            layers = '[...document.querySelectorAll("#graph .graph:not(.cells)")]'
+            colours = self.browser.run(f"{layers}.map((layer) => getComputedStyle(layer).stroke)")
+            self.assertEqual(len(set(colours)), 3)
+
+    def test_route_leads_from_the_body_to_the_goal(self):
+        self.open("table")
+        lengths = []
+        for share in [0, 0.5]:
+            self.scrub(f'{share} * $("scrubber").max')
+            length, to_body, to_goal, cell = self.browser.run("""{
+              const length = $("route").getTotalLength();
+              const gap = (at, mark) => {
+                const {x, y} = $("route").getPointAtLength(at);
+                const {e, f} = mark.transform.baseVal[0].matrix;
+                return Math.hypot(x - e, y - f);
+              };
+              const goal = document.querySelector("#stage .region");
+              const cell = cellPixels(graphView($("stage").clientWidth, 500));
+              [length, gap(0, $("body")), gap(length, goal), cell];
+            }""")
+            self.assertLess(to_body, 1)
+            self.assertLess(to_goal, 1.5 * cell)
+            lengths.append(length)
+        self.assertLess(lengths[1], lengths[0])
+
+    def test_table_has_no_losses(self):
+        self.open("table")
+        self.assertEqual(self.texts("#q .legend, #critic .legend"), ["level 0", "level 0"])
+        self.assertEqual(self.texts("#reached .legend"), ["level 1"])
+        self.open("maze")
+        self.assertEqual(self.texts("#growth, #levels-note, #route"), [])
+
+    def test_table_without_a_map_is_drawn_or_says_why_not(self):
+        for name, note, drawn in [
+            ("table_on_line", r"^It has \d+ cells\.$", True),
+            ("table_of_four", "They have 4 coordinates", True),
+            ("empty_table", "no cells yet", False),
+            ("hidden_table", "not drawn", False),
+        ]:
+            with self.subTest(name):
+                self.open(name)
+                self.assertRegex(self.texts("#growth-note")[0], note)
+                for paths in ["#graph .known path", "#stage .known path", "#values .shade"]:
+                    self.assertEqual(self.shapes(paths) > 0, drawn)
+
     def test_users_text_stays_text(self):
         for name, selector, count in [
             ("rooms", "h1, #options dt, #options dd", 4),
             ("comparison", "h1, #note, #options dt, #results th, #arms h3", 5),
             ("car", "#stage text", 1),
+            ("table_of_four", "#graph text", 1),
         ]:
             self.open(name)
             self.assertEqual(self.texts(selector).count(TEXT), count)

@@ -130,7 +130,8 @@ TEST(ValueMap, BrightensAlongTheWayToTheGoal) {
 }
 
 TEST(Track, RegionsAreThoseOfTheAgentsLevels) {
-  const hac::Agent agent(hac::point_maze("u"), {.threads = 1});
+  const hac::Agent agent(hac::point_maze("u"), {.threads = 1},
+                         hac::Settings{.top = hac::Top::kNetwork});
   const std::vector<Track> tracks = tracks_of(agent, point_maze_scene(bend()));
   ASSERT_EQ(tracks.size(), 2);
   for (int level = 0; level < 3; ++level) {
@@ -173,7 +174,7 @@ TEST(RunReport, SparesASlowEnvironment) {
   run_report(agent, NoMap{}, {});
   EXPECT_EQ(resets, 2);
   EXPECT_THAT(run_report(agent, NoMap{}, {.interrupted = [] { return true; }}),
-              HasSubstr(R"(>{"episodes":[],)"));
+              HasSubstr(R"(,"episodes":[],)"));
 }
 
 }  // namespace

@@ -52,8 +52,9 @@ void write_runs(const std::string& text) {
   write_run("large", hierq::Agent(winding.task(), {.threads = 1}), scene_of(winding), 0);
 
   const Options quick{.threads = 1};
-  write_run("maze", hac::Agent(hac::point_maze("u"), quick),
-            point_maze_scene(hac::named_maze("u")->map), 2500);
+  const hac::Settings networks{.top = hac::Top::kNetwork};
+  const WorldScene maze = point_maze_scene(hac::named_maze("u")->map);
+  write_run("maze", hac::Agent(hac::point_maze("u"), quick, networks), maze, 2500);
 
   hac::Task car = hac::mountain_car();
   write_run("car", hac::Agent(hac::hiro::planner(), car, {.levels = 2, .threads = 1}),
@@ -78,7 +79,25 @@ void write_runs(const std::string& text) {
     environment->inner = make();
     return environment;
   };
-  write_run("angle", hac::Agent(car, quick), NoMap{}, 0);
+  write_run("angle", hac::Agent(car, quick, networks), NoMap{}, 0);
+}
+
+void write_tables(const std::string& text) {
+  const auto agent = [](const hac::Task& task) {
+    return hac::Agent(task, {.threads = 1}, hac::Settings{.top = hac::Top::kTable});
+  };
+  const WorldScene maze = point_maze_scene(hac::named_maze("medium")->map);
+  hac::Task medium = hac::point_maze("medium");
+  medium.target.success = kNever;  // so that it goes on to try the walls
+  write_run("table", agent(medium), maze, 30'000);
+  write_run("empty_table", agent(medium), maze, 0, {.episodes = 1});
+  write_run("table_on_line", agent(drifting_point(1)), NoMap{}, 2000);
+  write_run("table_of_four", agent(drifting_point(4, /*angle=*/true)), NoMap{{text}}, 4000);
+
+  // The table's only coordinate is past those that are shown.
+  hac::Task hidden = drifting_point(9);
+  hidden.subgoal.coordinates = {hidden.goal.coordinates.back()};
+  write_run("hidden_table", agent(hidden), NoMap{}, 200, {.episodes = 1});
 }
 
 void write_comparisons(const std::string& text) {
@@ -115,5 +134,6 @@ void write_comparisons(const std::string& text) {
 int main(int count, char** arguments) {
   if (count != 2) return 2;
   hindsight::app::write_runs(arguments[1]);
+  hindsight::app::write_tables(arguments[1]);
   hindsight::app::write_comparisons(arguments[1]);
 }
