@@ -45,6 +45,7 @@ class TableGraph {
     int square;
     Point way;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the comparison with 0 for a pointer.
     auto operator<=>(const Move&) const = default;
   };
 
