@@ -78,7 +78,7 @@ TEST(Table, KeepsClearOfACliff) {
 
 TEST(Table, FindsItsWayBetweenHoles) {
   Agent agent = table_for(test::field_with_holes());
-  expect_learns(agent, 10'000);
+  expect_learns(agent, 6000);
 }
 
 TEST(Table, LearnsThoughAThirdOfTheMovesAreRandom) {
