@@ -34,12 +34,35 @@ Settings Settings::of(Preset preset) {
           .paper_subgoal = true};
 }
 
+Settings Settings::usual() {
+  return {.hidden_width = 64,
+          .hidden_depth = 2,
+          .actor_rate = 2e-3,
+          .critic_rate = 3e-3,
+          .tau = 0.2,
+          .optimism = 2,
+          .lower_updates = 1,
+          .thinning_steps = kNever,
+          .other_goal_share = 0.3,
+          .return_steps = 1,
+          .running_normalization = false,
+          .place_cells = 160,
+          .progress_reward = false,
+          .limit_effort = false,
+          .action_noise = 0.4,
+          .subgoal_noise = 0.3,
+          .random_actions = 0.2};
+}
+
 Settings Settings::or_else(const Settings& defaults) const {
   Settings settings = *this;
   const auto fill = [&](auto... fields) {
     ((settings.*fields = settings.*fields ? settings.*fields : defaults.*fields), ...);
   };
-  fill(&Settings::gamma, &Settings::updates_per_step, &Settings::lower_updates,
+  fill(&Settings::hidden_width, &Settings::hidden_depth, &Settings::actor_rate,
+       &Settings::critic_rate, &Settings::tau, &Settings::optimism,
+       &Settings::running_normalization, &Settings::progress_reward, &Settings::limit_effort,
+       &Settings::gamma, &Settings::updates_per_step, &Settings::lower_updates,
        &Settings::thinning_steps, &Settings::replay_steps, &Settings::other_goal_share,
        &Settings::return_steps, &Settings::place_cells, &Settings::action_noise,
        &Settings::subgoal_noise, &Settings::random_actions);
@@ -123,6 +146,12 @@ void Settings::declare(OptionTable& table) {
             "Scale the networks' inputs, and add the way from the state to the goal");
   table.add("running_normalization", running_normalization,
             "Keep standardising the state's inputs by their mean and deviation in training");
+  table.add("progress_reward", progress_reward,
+            "Pay level 0 of a hierarchy the distance that it gains on its subgoal, in place of -1 "
+            "a step; auto is true for a walker under a table");
+  table.add("limit_effort", limit_effort,
+            "Narrow the range of actions while falls are frequent, and widen it while they are "
+            "rare; auto is true for a walker under a table");
   table.add("relative_subgoals", relative_subgoals,
             "Propose subgoals as offsets, bounded by what the level below can reach");
   table.add("paper_subgoal", paper_subgoal,

@@ -19,18 +19,18 @@ struct Settings {
   double cell_scale = 1;
   double max_memory = 4;
 
-  int hidden_width = 64;
-  int hidden_depth = 2;
+  std::optional<int> hidden_width;
+  std::optional<int> hidden_depth;
   int batch_size = 128;
   int shards = 2;
-  double actor_rate = 2e-3;
-  double critic_rate = 3e-3;
+  std::optional<double> actor_rate;
+  std::optional<double> critic_rate;
   std::optional<double> gamma;
-  double tau = 0.2;
+  std::optional<double> tau;
   double action_penalty = 0.01;
   bool sigmoid_q = false;
   double huber_limit = 1;
-  double optimism = 2;
+  std::optional<double> optimism;
   double actor_averaging = 1;
 
   std::optional<double> updates_per_step;
@@ -48,7 +48,7 @@ struct Settings {
   double penalty_weight = 0.25;
 
   bool scaled_inputs = true;
-  bool running_normalization = false;
+  std::optional<bool> running_normalization;
   bool own_view = true;
   std::optional<int> place_cells;
   bool relative_subgoals = true;
@@ -56,12 +56,16 @@ struct Settings {
   std::optional<int> middle_horizon;
   std::optional<int> top_horizon;
 
+  std::optional<bool> progress_reward;
+  std::optional<bool> limit_effort;
   std::optional<double> action_noise;
   std::optional<double> subgoal_noise;
   std::optional<double> random_actions;
 
   static Settings of(Preset preset);
 
+  // The `fast` values of the open options that most tasks share.
+  static Settings usual();
   // With each option that is left open here taken from `defaults`.
   Settings or_else(const Settings& defaults) const;
 

@@ -66,6 +66,9 @@ void Task::validate() const {
                                  state_bounds.size(), state_size));
   }
   heading.validate(state_size);
+  for (const int index : distractions) {
+    check_range("an index in distractions", index, Range::closed(0, state_size - 1));
+  }
   goal.validate("goal", state_size, /*needs_tolerance=*/true);
   if (subgoal.size() > 0) subgoal.validate("subgoal", state_size, /*needs_tolerance=*/false);
 }

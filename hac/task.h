@@ -30,6 +30,8 @@ struct Task : TaskOf<Vector> {
   Heading heading;
   // Whether measuring looks for a heading that is left out, and marks the location that it finds.
   bool may_be_walker = true;
+  // The state's numbers that a level 0 under a table does not see.
+  std::vector<int> distractions;
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
 

@@ -131,6 +131,16 @@ void OptionTable::add(std::string name, bool& field, std::string help) {
   options_.back().get = [&field] { return field; };
 }
 
+void OptionTable::add(std::string name, std::optional<bool>& field, std::string help) {
+  const auto set = [&field](std::size_t index) {
+    field = index < 2 ? std::optional(index == 0) : std::nullopt;
+  };
+  add_words(std::move(name), {}, set, {"true", "false", std::string(kAuto)}, std::move(help));
+  options_.back().get = [&field] {
+    return field ? Option::Value(*field) : Option::Value(std::string(kAuto));
+  };
+}
+
 void OptionTable::add(std::string name, std::string& field, std::string help) {
   options_.push_back({std::move(name), std::move(help), "text", [&field] { return field; },
                       [&field](std::string_view text) { field = text; }});

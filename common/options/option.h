@@ -56,6 +56,7 @@ class OptionTable {
   template <class Number>
   void add(std::string name, Number& field, const Range& range, std::string help);
   void add(std::string name, bool& field, std::string help);
+  void add(std::string name, std::optional<bool>& field, std::string help);
   void add(std::string name, std::string& field, std::string help);
 
   // `words` name the enumerators 0, 1, ...

@@ -63,12 +63,11 @@ hac::Settings network_settings(Preset preset) {
                          .updates_per_step = 0.1,
                          .lower_updates = 2.5,
                          .eager_steps = 0,
-                         .thinning_steps = kNever,
                          .replay_steps = 1 << 18,
-                         .place_cells = 160,
                          .action_noise = 0.2,
                          .subgoal_noise = 0.2,
                          .random_actions = 0.2};
+  settings = settings.or_else(hac::Settings::usual());
   if (preset == Preset::kFast) return settings;
   settings.own_view = false;
   settings.place_cells = 0;

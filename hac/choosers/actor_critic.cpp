@@ -111,7 +111,7 @@ void ActorCritic::critic_gradient(Shard& shard, std::span<float> gradient) const
   for (int i = 0; i < shard.size; ++i) {
     const float next_q = twin_ ? lower(shard.q[i], shard.targets[i]) : shard.q[i];
     const float y = rewards[i] + discounts[i] * next_q;
-    shard.targets[i] = lower(higher(y, settings_.lowest_value), 0);
+    shard.targets[i] = lower(higher(y, settings_.lowest_value), settings_.highest_value);
   }
   shard.statistics = error_gradient(critic(), shard, gradient);
 }

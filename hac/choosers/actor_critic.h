@@ -25,7 +25,8 @@ class ActorCritic {
     int shards = 2;  // pieces of the batch that threads may take; the bits depend on this alone
     float actor_rate = 1e-3f;
     float critic_rate = 1e-3f;
-    float lowest_value = -10;  // targets are clipped to [lowest_value, 0]
+    float lowest_value = -10;  // targets are clipped to these two
+    float highest_value = 0;
     bool bounded_q = true;     // a sigmoid holds Q in [lowest_value, 0]; else Q is linear
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh

@@ -9,7 +9,6 @@
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/replay/hindsight_sampler.h>
 #include <hindsight/hac/replay/progress_sampler.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 namespace {
@@ -18,24 +17,25 @@ namespace {
 constexpr double kTargetNoise = 0.2;
 constexpr double kTargetNoiseLimit = 0.5;
 
-ActorCritic untrained(const Plan& plan, int level, bool twin_critic) {
+ActorCritic untrained(const Plan& plan, int level, bool twin_critic, float highest_value) {
   const Settings& settings = plan.settings;
   const LevelSpace& space = plan.space.levels[level];
   Random weights(plan.options.seed, Purpose::kWeights, level);
   return {{.input_size = space.view.size(),
            .action_size = space.choices.size(),
-           .hidden_width = settings.hidden_width,
-           .hidden_depth = settings.hidden_depth,
+           .hidden_width = *settings.hidden_width,
+           .hidden_depth = *settings.hidden_depth,
            .batch_size = settings.batch_size,
            .shards = settings.shards,
-           .actor_rate = static_cast<float>(settings.actor_rate),
-           .critic_rate = static_cast<float>(settings.critic_rate),
+           .actor_rate = static_cast<float>(*settings.actor_rate),
+           .critic_rate = static_cast<float>(*settings.critic_rate),
            .lowest_value = space.valuation.lowest,
+           .highest_value = highest_value,
            .bounded_q = settings.sigmoid_q,
-           .tau = static_cast<float>(settings.tau),
+           .tau = static_cast<float>(*settings.tau),
            .action_penalty = static_cast<float>(settings.action_penalty),
            .huber_limit = static_cast<float>(settings.huber_limit),
-           .optimism = static_cast<float>(settings.optimism),
+           .optimism = static_cast<float>(*settings.optimism),
            .twin_critic = twin_critic,
            .action_scale = settings.scaled_inputs ? Vector() : space.choices.radius},
           weights};
@@ -52,7 +52,8 @@ NetworkChooser::NetworkChooser(const Seat& seat, Algorithm algorithm,
     : seat_(seat),
       sampler_(std::move(sampler)),
       random_(seat.plan.options.seed, Purpose::kReplay, seat.level),
-      networks_(untrained(seat.plan, seat.level, algorithm == Algorithm::kTd3)),
+      networks_(untrained(seat.plan, seat.level, algorithm == Algorithm::kTd3,
+                          sampler_->highest_value())),
       average_actor_(networks_.actor()),
       runner_(seat.level, networks_.actor(), exploration(seat.plan.settings, seat.level)) {}
 
@@ -124,14 +125,15 @@ void NetworkChooser::serialize(const Archive& archive) {
   if (updates_ < 0 || updates_ > kMaxCount) archive.refuse("its counters are out of range");
 }
 
-std::unique_ptr<Chooser> hindsight_network(const Seat& seat) {
-  if (TUNE(PROG, 0))
-    return std::make_unique<NetworkChooser>(
-        seat, TUNE(TD3, 0) ? NetworkChooser::Algorithm::kTd3 : NetworkChooser::Algorithm::kDdpg,
-        std::make_unique<ProgressSampler>(seat.plan));
-  return std::make_unique<NetworkChooser>(
-      seat, NetworkChooser::Algorithm::kDdpg,
-      std::make_unique<HindsightSampler>(seat.plan, seat.level));
+std::unique_ptr<Chooser> ddpg_network(const Seat& seat) {
+  std::unique_ptr<Sampler> sampler;
+  if (seat.level == 0 && *seat.plan.settings.progress_reward) {
+    sampler = std::make_unique<ProgressSampler>(seat.plan);
+  } else {
+    sampler = std::make_unique<HindsightSampler>(seat.plan, seat.level);
+  }
+  return std::make_unique<NetworkChooser>(seat, NetworkChooser::Algorithm::kDdpg,
+                                          std::move(sampler));
 }
 
 }  // namespace hindsight::hac

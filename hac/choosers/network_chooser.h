@@ -52,7 +52,7 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
   Totals totals_;
 };
 
-// HAC's level: DDPG on hindsight transitions and subgoal tests.
-std::unique_ptr<Chooser> hindsight_network(const Seat& seat);
+// HAC's level: DDPG on hindsight transitions and subgoal tests, or on level 0's progress.
+std::unique_ptr<Chooser> ddpg_network(const Seat& seat);
 
 }  // namespace hindsight::hac

@@ -1,5 +1,5 @@
 target_sources(hindsight_hac PRIVATE
-  goal_region.cpp
+  distractions.cpp goal_region.cpp
   measure.cpp
   observation_format.cpp
   random_steps.cpp

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include <hindsight/common/support/stopwatch.h>
+#include <hindsight/hac/measure/distractions.h>
 #include <hindsight/hac/measure/random_steps.h>
 #include <hindsight/hac/measure/survey.h>
 #include <hindsight/hac/measure/walker.h>
@@ -111,6 +112,7 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
     task.heading = find_heading(task.goal, seen.steps);
     mark_location(task);
   }
+  if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
   return {std::move(task), surveyed + seen.taken, clock.seconds()};
 }
 

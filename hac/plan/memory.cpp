@@ -22,10 +22,10 @@ void plan_memory(Plan& plan, int networks) {
 
   double floats = 0;
   for (const LevelSpace& level : plan.space.levels) {
-    const double units = level.view.size() + settings.hidden_width * settings.hidden_depth;
+    const double units = level.view.size() + *settings.hidden_width * *settings.hidden_depth;
     // Each network has its copies, moments, gradients and activations.
     floats += networks * units *
-              (settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
+              (*settings.hidden_width * (5 + settings.shards) + 3 * settings.batch_size);
   }
   plan.bytes = step_bytes * *settings.replay_steps + sizeof(float) * floats;
   if (plan.bytes <= kMostBytes) return;

@@ -87,7 +87,7 @@ Outline::Subgoals plan_subgoals(const Task& task, const Hierarchy& hierarchy, in
 }  // namespace
 
 Outline network_outline(const Task& task, const Options& options, const Settings& settings) {
-  Outline outline{.options = options.resolved(task), .top = hindsight_network};
+  Outline outline{.options = options.resolved(task), .top = ddpg_network};
   outline.hierarchy = plan_hierarchy(task, outline.options, settings);
   for (int level = 0; level < outline.hierarchy.top(); ++level) {
     outline.subgoals.push_back(
@@ -95,21 +95,14 @@ Outline network_outline(const Task& task, const Options& options, const Settings
   }
 
   const bool planar = PlaceCells::suit(task.goal);
-  const Task::Paper noise = options.preset == Preset::kPaper
-                                ? task.paper
-                                : Task::Paper{.action_noise = 0.4, .subgoal_noise = 0.3};
   Settings& usual = outline.defaults;
-  usual = {.updates_per_step = task.costly ? kUpdatesPerCostlyStep
-                               : planar    ? 0.1
-                                           : 0.2,
-           .lower_updates = planar ? 0.5 : 1,
-           .thinning_steps = kNever,
-           .other_goal_share = 0.3,
-           .return_steps = 1,
-           .place_cells = 160,
-           .action_noise = noise.action_noise,
-           .subgoal_noise = noise.subgoal_noise,
-           .random_actions = noise.random_actions};
+  usual.updates_per_step = task.costly ? kUpdatesPerCostlyStep : planar ? 0.1 : 0.2;
+  usual.lower_updates = planar ? 0.5 : 1;
+  if (options.preset == Preset::kPaper) {
+    usual.action_noise = task.paper.action_noise;
+    usual.subgoal_noise = task.paper.subgoal_noise;
+    usual.random_actions = task.paper.random_actions;
+  }
   if (outline.hierarchy.levels > 1) return outline;
 
   // A level alone has no levels above to carry values far, so its returns are longer. But if it

@@ -20,7 +20,7 @@ struct Outline {
   std::vector<Subgoals> subgoals;
   MakeChooser top;
   EarlyEnds early_ends;
-  Settings defaults;  // for the settings that were left open
+  Settings defaults = Settings::usual();  // for the settings that were left open
   // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
   int longest_effective_horizon = 100;
   std::vector<std::string> notes;

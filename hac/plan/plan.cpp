@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <hindsight/common/support/error.h>
 #include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/outline.h>
 #include <hindsight/hac/plan/views.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 namespace {
@@ -59,9 +59,8 @@ void add_level(const Task& task, const Outline& outline, int level, Plan& plan) 
   space.choices = level == 0 ? ChoiceRange::within(task.action_bounds)
                              : subgoal_range(outline.subgoals[level - 1],
                                              table || plan.settings.relative_subgoals);
-  if (level == 0)
-    for (float& r : space.choices.radius) r *= TUNE(SCALE, 1);  // TEMP
-  plan.choosers.push_back(top ? outline.top : hindsight_network);
+  if (level == 0 && *plan.settings.limit_effort) space.choices.full_radius = space.choices.radius;
+  plan.choosers.push_back(top ? outline.top : ddpg_network);
 }
 
 }  // namespace
@@ -78,6 +77,9 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
             .notes = outline.notes};
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = top;
+  if (*plan.settings.progress_reward && (hierarchy.levels == 1 || settings.sigmoid_q)) {
+    throw InputError("progress_reward needs two levels or more, and sigmoid_q=false");
+  }
   plan.settings.middle_horizon = hierarchy.middle_horizon;
   plan.settings.top_horizon = hierarchy.top_horizon;
   for (int level = 0; level < hierarchy.levels; ++level) add_level(task, outline, level, plan);

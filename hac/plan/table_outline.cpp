@@ -45,6 +45,33 @@ float cell_side(const Coordinate& coordinate) {
                     kMostStepsAcross * coordinate.speed);
 }
 
+// Below a table, a level need only learn to go a short way.
+Settings level_defaults(const Task& task, bool walker) {
+  Settings usual = Settings::usual();
+  usual.place_cells = 0;
+  usual.other_goal_share = 0;
+  usual.updates_per_step = task.costly ? 0.5 : 0.15;
+  if (!walker) {
+    if (!task.costly) usual.thinning_steps = 3000;
+    return usual;
+  }
+  // A gait takes larger networks and steadier learning, and goes on improving.
+  return Settings{.hidden_width = 128,
+                  .hidden_depth = 3,
+                  .actor_rate = 1e-3,
+                  .critic_rate = 1e-3,
+                  .gamma = 0.95,
+                  .tau = 0.05,
+                  .optimism = 1,
+                  .updates_per_step = 1,
+                  .return_steps = 2,
+                  .running_normalization = true,
+                  .progress_reward = true,
+                  .limit_effort = true,
+                  .random_actions = 0}
+      .or_else(usual);
+}
+
 }  // namespace
 
 bool table_suits(const Task& task) {
@@ -87,15 +114,7 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
   outline.early_ends = {task.heading, kStuckAttempts * outline.hierarchy.horizon, axes};
   for (int i = 0; i < axes.size(); ++i)
     outline.early_ends.place.coordinates[i].tolerance = sides[i];
-  outline.defaults = {.updates_per_step = task.costly ? 0.5 : 0.15,
-                      .lower_updates = 1,
-                      .thinning_steps = task.costly ? kNever : 3000,
-                      .other_goal_share = 0,
-                      .return_steps = 1,
-                      .place_cells = 0,
-                      .action_noise = 0.4,
-                      .subgoal_noise = 0.3,
-                      .random_actions = 0.2};
+  outline.defaults = level_defaults(task, task.heading.suits(axes));
   outline.notes.push_back(
       fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));
   return outline;

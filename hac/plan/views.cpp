@@ -24,12 +24,15 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       way.scale[i] = scale_for(radii[i]);
       if (coordinate.location && level == 0 && !top) state.scale[coordinate.index] = 0;
     }
+    if (level == 0 && settings.top == Top::kTable) {
+      for (const int index : task.distractions) state.drop(index);
+    }
     if (level == 0 && settings.own_view && task.heading.suits(goal_space)) {
       OwnFrame::rescale(task.heading, state);
       features.emplace_back(OwnFrame{task.heading});
     }
   }
-  if (settings.running_normalization) features.emplace_back(RunningNormalization(state.size()));
+  if (*settings.running_normalization) features.emplace_back(RunningNormalization(state.size()));
   features.insert(features.end(), {std::move(state), std::move(goal), std::move(way)});
   return View(std::move(features));
 }

@@ -17,42 +17,42 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
                            ActorCritic::Batch& batch) {
   const Space& space = plan_->space;
   const Valuation& valuation = space.levels[0].valuation;
+  const ChoiceRange& range = space.levels[0].choices;
   for (std::size_t i = 0; i < batch.rewards.size(); ++i) {
     const Replay& replay = lanes[random.below(static_cast<int>(lanes.size()))];
     const std::int64_t first = replay.draw_step(random);
-    const int more = TUNE(FIXN, 0) ? *plan_->settings.return_steps - 1
-                                   : random.below(*plan_->settings.return_steps);
+    const int more = random.below(*plan_->settings.return_steps);
     const Stretch stretch{first, std::min(first + more, replay.segment_end(0, first))};
-    space.to_output(0, replay.state(first), replay.action(first), batch.column(batch.actions, i));
-    draw_goal(replay, stretch, random);
+    // Not clipped, since the range may have narrowed since.
+    const auto action = batch.column(batch.actions, i);
+    for (int j = 0; j < range.size(); ++j) {
+      action[j] = (replay.action(first)[j] - range.centre[j]) / range.radius[j];
+    }
+    draw_goal(replay, first, random);
 
-    const auto next_state = replay.next_state(stretch.last);
+    // A body goes on after reaching its subgoal, so only a fall ends the sum.
     const bool fell = replay.terminated(stretch.last);
-    const bool reached = !fell && TUNE(TERM, 1) && space.reached(0, next_state, goal_);
-    Outcome worth = outcome(valuation, reached, fell, stretch.steps());
-    if (fell) worth.reward *= TUNE(FALL, 1);
-    if (!fell && !reached) {
-      worth.reward *= TUNE(STEP, 0.5);
-      worth.reward +=
-          TUNE(GAIN, 0.5) * (steps_to_goal(replay.state(first)) - steps_to_goal(next_state));
+    Outcome worth = outcome(valuation, /*reached=*/false, fell, stretch.steps());
+    if (fell) worth.reward *= TUNE(FALL, 0.5);
+    if (!fell) {
+      worth.reward = TUNE(GAIN, 1.5) * (steps_to_goal(replay.state(first)) -
+                                        steps_to_goal(replay.next_state(stretch.last)));
     }
     put_transition(space, 0, replay, stretch, goal_, worth, batch, i);
   }
 }
 
-void ProgressSampler::draw_goal(const Replay& replay, Stretch stretch, Random& random) {
+void ProgressSampler::draw_goal(const Replay& replay, std::int64_t step, Random& random) {
   const Space& space = plan_->space;
-  const Projection& goal_space = space.levels[0].goal;
-  if (random.chance(TUNE(OWN, 0.3)) && replay.has_goal(0, stretch.first)) {
-    std::ranges::copy(replay.goal(0, stretch.first), goal_.begin());
-  } else if (random.chance(TUNE(FUT, 0.3))) {
-    const auto later = static_cast<int>(replay.segment_end(0, stretch.last) - stretch.last);
-    goal_space.achieved(replay.next_state(stretch.last + random.below(later + 1)), goal_);
-  } else {
-    goal_space.achieved(replay.state(stretch.first), goal_);
-    for (int i = 0; i < goal_space.size(); ++i) {
-      goal_[i] += space.levels[1].choices.radius[i] * TUNE(FAR, 1) * random.uniform(-1, 1);
-    }
+  const bool relabel =
+      plan_->options.hindsight_goals && random.chance(plan_->settings.hindsight_share);
+  if (!relabel) {
+    std::ranges::copy(replay.goal(0, step), goal_.begin());
+    return;
+  }
+  space.levels[0].goal.achieved(replay.state(step), goal_);
+  for (std::size_t i = 0; i < goal_.size(); ++i) {
+    goal_[i] += space.levels[1].choices.radius[i] * TUNE(FAR, 1) * random.uniform(-1, 1);
   }
 }
 

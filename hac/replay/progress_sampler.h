@@ -16,10 +16,11 @@ class ProgressSampler final : public Sampler {
   explicit ProgressSampler(const Plan& plan);
 
   bool ready(std::span<const Replay> lanes) const override;
+  float highest_value() const override { return kNever; }
   void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) override;
 
  private:
-  void draw_goal(const Replay& replay, Stretch stretch, Random& random);
+  void draw_goal(const Replay& replay, std::int64_t step, Random& random);
   // In steps at top speed.
   float steps_to_goal(std::span<const float> state) const;
 

@@ -14,6 +14,8 @@ class Sampler {
 
   // Whether every lane has something for this level.
   virtual bool ready(std::span<const Replay> lanes) const = 0;
+  // That its rewards can add up to.
+  virtual float highest_value() const { return 0; }
   virtual void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
+#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 
@@ -22,6 +23,17 @@ ChoiceRange ChoiceRange::within(std::span<const Interval> bounds) {
     range.radius.push_back(std::max(radius, std::numeric_limits<float>::min()));
   }
   return range;
+}
+
+// Motors that are much stronger than a gait needs throw the body over before it has learned one.
+void ChoiceRange::observe(bool fell) {
+  constexpr float kChangeAtFall = 0.02F;
+  const float kStepsBetweenFalls = TUNE(SBF, 700);  // at which the range stays as it is
+  constexpr float kLeastShare = 0.35F;
+  const float factor = fell ? 1 - kChangeAtFall : 1 + kChangeAtFall / kStepsBetweenFalls;
+  for (std::size_t i = 0; i < full_radius.size(); ++i) {
+    radius[i] = std::clamp(factor * radius[i], kLeastShare * full_radius[i], full_radius[i]);
+  }
 }
 
 void Space::check_state(const Vector& state) const {
@@ -96,6 +108,11 @@ void Space::serialize(const Archive& archive) {
     const int size = level == 0 ? action_size() : levels[level - 1].goal.size();
     serialize_scales(group, "choice_radius", choices.radius, size);
     serialize_scales(group, "choice_centre", choices.centre, size);
+    if (archive.loading()) choices.full_radius.clear();
+    if (archive.loading() ? group.contains("full_radius") : !choices.full_radius.empty()) {
+      serialize_scales(group, "full_radius", choices.full_radius, size);
+      if (std::ranges::min(choices.full_radius) <= 0) group.refuse("its scales are out of range");
+    }
     std::uint8_t relative = choices.relative;
     group.value("relative", relative);
     choices.relative = relative != 0 && level > 0;

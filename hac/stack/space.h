@@ -17,9 +17,14 @@ struct ChoiceRange {
   Vector centre;
   Vector radius;
   bool relative = false;
+  // If not empty, `radius` is a share of this that follows how often the body falls.
+  Vector full_radius;
 
   // For actions, which no rounding takes past `bounds`.
   static ChoiceRange within(std::span<const Interval> bounds);
+
+  // Shows it a training step.
+  void observe(bool fell);
 
   int size() const { return static_cast<int>(radius.size()); }
 };

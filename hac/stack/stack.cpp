@@ -34,6 +34,7 @@ void Stack::record(int lane, const Record<Vector>& record) {
   replays_[lane].add(record);
   LevelSpace& level = plan_.space.levels[record.level];
   level.view.observe({level.goal, record.state, record.goal});
+  level.choices.observe(record.terminated());
   StackOf::record(lane, record);
 }
 

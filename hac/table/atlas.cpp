@@ -77,7 +77,8 @@ void Atlas::suppose_neighbours(int cell) {
 void Atlas::cross(int from, int to) { moves_.cross(suppose(from, to)); }
 
 void Atlas::refine(int cell) {
-  if (!cells_.visited(cell) || !cells_.split(cell)) return;
+  if (!cells_.visited(cell)) return;
+  if (!cells_.split(cell)) return moves_.shun(cell);
   moves_.remove_moves_of(cell);
   const StateGraph& graph = moves_.graph();
   for (int edge = graph.first_edge(cell); edge != kNone; edge = graph.next_edge(edge)) {

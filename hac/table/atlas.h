@@ -26,7 +26,7 @@ class Atlas {
   int visit(const Place& place, float weight, std::int64_t step, int likely = Cells::kNone);
   // A hindsight action: the body got from one cell to another.
   void cross(int from, int to);
-  // Halves a cell, if it can be. Its parts must be explored anew.
+  // Halves a cell, whose parts must then be explored anew. Routes avoid one that is too small.
   void refine(int cell);
 
   // The edges of the cheapest way from `start` to the cell of `goal`, or to a cell that was never

@@ -33,12 +33,12 @@ TableChooser::TableChooser(const Seat& seat)
       random_(seat.plan.options.seed, Purpose::kReplay, seat.level) {}
 
 void TableChooser::act(std::span<const Decision<Vector>> decisions) {
-  const Lattice& lattice = atlas_.cells().lattice();
+  const Lattice& lattice = atlas_->cells().lattice();
   for (const Decision<Vector>& decision : decisions) {
     Journey& journey = journeys_[decision.lane];
     const Place place = lattice.of_state(*decision.state);
     const Place goal = lattice.of_goal(*decision.goal);
-    journey.at.cell = atlas_.visit(place, kLeastWeight, tally_.steps, journey.at.cell);
+    journey.at.cell = atlas_->visit(place, kLeastWeight, tally_.steps, journey.at.cell);
     // While the level below is poor, a miss says more about it than about the way.
     journey.at.practising =
         random_.chance(TUNE(PRAC, 0.5) * (1 - tally_.competence / TUNE(GOOD, 0.8)));
@@ -54,14 +54,15 @@ void TableChooser::replan(Journey& journey, const Place& goal) {
   Journey::Position& at = journey.at;
   at.done = 0;
   journey.route.clear();
-  while (!at.lost && !atlas_.find_route(at.cell, goal, at.retries, journey.route)) {
-    at.lost = ++at.retries > kMostRetries;
+  while (!at.lost && !atlas_->find_route(at.cell, goal, at.retries, journey.route)) {
+    at.lost = at.retries == kMostRetries;
+    at.retries += !at.lost;
   }
 }
 
 // Any known move from here; or any move at all, if none is known.
 void TableChooser::practise(Journey& journey) {
-  const MoveTable& moves = atlas_.moves();
+  const MoveTable& moves = atlas_->moves();
   const StateGraph& graph = moves.graph();
   journey.route.clear();
   journey.at.done = 0;
@@ -76,8 +77,8 @@ void TableChooser::practise(Journey& journey) {
 
 // Opens the next leg of the route, and gives its subgoal.
 Place TableChooser::aim(Journey& journey, const Place& place, const Place& goal) {
-  const Cells& cells = atlas_.cells();
-  const MoveTable& moves = atlas_.moves();
+  const Cells& cells = atlas_->cells();
+  const MoveTable& moves = atlas_->moves();
   const std::vector<int>& route = journey.route;
   Journey::Position& at = journey.at;
   at.leg_begin = at.leg_end = at.done;
@@ -109,22 +110,22 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
   ++tally_.steps;
   valued_.reset();
   if (step.terminated()) return;
-  const Cells& cells = atlas_.cells();
+  const Cells& cells = atlas_->cells();
   const Lattice& lattice = cells.lattice();
   Journey::Position& at = journey.at;
   const Place place = lattice.of_state(step.next_state);
   const float moved = lattice.distance(lattice.of_state(step.state), place);
-  const int cell = atlas_.visit(place, std::max(moved, kLeastWeight), tally_.steps, at.cell);
+  const int cell = atlas_->visit(place, std::max(moved, kLeastWeight), tally_.steps, at.cell);
   if (cell == at.cell) return;
 
   // The move from the cell before is a hindsight action too, which cuts a corner.
   for (const int from : {at.cell, at.previous_cell}) {
     if (from == kNone || from == cell || !cells.visited(from)) continue;
-    if (from == at.cell || cells.touch(from, cell)) atlas_.cross(from, cell);
+    if (from == at.cell || cells.touch(from, cell)) atlas_->cross(from, cell);
   }
   at.previous_cell = std::exchange(at.cell, cell);
   for (int index = at.done; index < at.leg_end; ++index) {
-    if (atlas_.moves().graph().target(journey.route[index]) == cell) at.done = index + 1;
+    if (atlas_->moves().graph().target(journey.route[index]) == cell) at.done = index + 1;
   }
   confirm_failures(journey);
 }
@@ -132,17 +133,17 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
 // A move that was seen and yet keeps failing starts from a cell that is not one place, such as one
 // with a thin wall through it.
 void TableChooser::confirm_failures(Journey& journey) {
-  const MoveTable& moves = atlas_.moves();
+  const MoveTable& moves = atlas_->moves();
   for (const Failure& failure : journey.failures) {
     if (moves[failure.edge].crossings > 0 && moves.blocked(failure.edge) && TUNE(REFINE, 1)) {
-      atlas_.refine(moves.graph().source(failure.edge));
+      atlas_->refine(moves.graph().source(failure.edge));
     }
   }
   journey.failures.clear();
 }
 
 void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt) {
-  MoveTable& moves = atlas_.moves();
+  MoveTable& moves = atlas_->moves();
   Journey::Position& at = journey.at;
   const bool fell = attempt.terminated();
   if (at.leg_end > at.leg_begin && (fell || attempt.result != Result::kInterrupted)) {
@@ -177,7 +178,7 @@ void TableChooser::end_episode(int lane, Ending ending) {
   Journey& journey = journeys_[lane];
   if (ending != Ending::kTerminated) {
     for (const Failure& failure : journey.failures)
-      atlas_.moves().fail(failure.edge, -failure.weight);
+      atlas_->moves().fail(failure.edge, -failure.weight);
   }
   follow(tally_.lost_share, journey.at.lost != 0);
   journey.at = {};
@@ -186,21 +187,21 @@ void TableChooser::end_episode(int lane, Ending ending) {
 }
 
 std::unique_ptr<Actor> TableChooser::actor() const {
-  return std::make_unique<TableActor>(atlas_.roadmap());
+  return std::make_unique<TableActor>(atlas_->roadmap());
 }
 
 float TableChooser::value(const Vector& state, const Vector& goal) {
-  if (!valued_) valued_.emplace(atlas_.roadmap());
+  if (!valued_) valued_.emplace(atlas_->roadmap());
   return -valued_->cost(state, goal);
 }
 
 std::string TableChooser::why_stopped() const {
   const double limit = seat_.plan.settings.max_memory;
-  if (atlas_.bytes() > limit * 1e9) {
+  if (atlas_->bytes() > limit * 1e9) {
     return fmt::format(
         "the table of {} cells outgrew max_memory ({} GB); go on with a higher limit, or start "
         "again with a larger cell_scale",
-        atlas_.cells().size(), limit);
+        atlas_->cells().size(), limit);
   }
   return tally_.lost_share > kHopelessShare ? diagnosis() : "";
 }
@@ -219,13 +220,19 @@ std::string TableChooser::diagnosis() const {
 
 void TableChooser::serialize(const Archive& archive) {
   valued_.reset();
-  atlas_.serialize(archive.group("table"));
+  // The stored scales may differ from those that measuring gives now.
+  if (archive.loading()) atlas_.emplace(Lattice(seat_.plan.space, seat_.level));
+  atlas_->serialize(archive.group("table"));
   archive.value("random", random_);
   archive.value("tally", tally_);
   const auto below = [](int value, std::ptrdiff_t end) { return value >= 0 && value < end; };
-  const auto is_edge = [&](int edge) { return below(edge, atlas_.moves().graph().edges()); };
+  const auto is_edge = [&](int edge) { return below(edge, atlas_->moves().graph().edges()); };
   const auto is_cell = [&](int cell) {
-    return cell == kNone || below(cell, atlas_.cells().size());
+    return cell == kNone || below(cell, atlas_->cells().size());
+  };
+  const Range share = Range::closed(0, 1);
+  const auto is_failure = [&](const Failure& failure) {
+    return is_edge(failure.edge) && share.contains(failure.weight);
   };
   for (int lane = 0; lane < std::ssize(journeys_); ++lane) {
     Journey& journey = journeys_[lane];
@@ -234,15 +241,15 @@ void TableChooser::serialize(const Archive& archive) {
     group.vector("route", journey.route);
     group.vector("failures", journey.failures);
     const Journey::Position& at = journey.at;
-    if (!is_cell(at.cell) || !is_cell(at.previous_cell) || !below(at.retries, kMostRetries + 2) ||
+    if (!is_cell(at.cell) || !is_cell(at.previous_cell) || !below(at.retries, kMostRetries + 1) ||
         !below(at.leg_end, std::ssize(journey.route) + 1) || !below(at.done, at.leg_end + 1) ||
         !below(at.leg_begin, at.done + 1) || !std::ranges::all_of(journey.route, is_edge) ||
-        !std::ranges::all_of(journey.failures, is_edge, &Failure::edge)) {
+        !std::ranges::all_of(journey.failures, is_failure)) {
       archive.refuse("its route does not fit its table");
     }
   }
-  if (tally_.steps < 0 || tally_.steps > kMaxCount ||
-      !Range::closed(0, 1).contains(tally_.competence)) {
+  if (tally_.steps < 0 || tally_.steps > kMaxCount || !share.contains(tally_.competence) ||
+      !share.contains(tally_.lost_share)) {
     archive.refuse("its counters are out of range");
   }
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <hindsight/hac/choosers/chooser.h>
+#include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/table/atlas.h>
 
 namespace hindsight::hac {
@@ -18,7 +19,7 @@ class TableChooser final : public Chooser {
  public:
   explicit TableChooser(const Seat& seat);
 
-  const Atlas& atlas() const { return atlas_; }
+  const Atlas& atlas() const { return *atlas_; }
 
   void act(std::span<const Decision<Vector>> decisions) override;
   std::unique_ptr<Actor> actor() const override;
@@ -28,6 +29,7 @@ class TableChooser final : public Chooser {
   double gain = 0, took = 0;
   void take_progress(LevelProgress& p) override {
     p.critic_loss = gain / took;
+    p.actor_loss = seat_.plan.space.levels[0].choices.radius[0];
     gain = took = 0;
   }  // TEMP
   std::string why_stopped() const override;
@@ -72,7 +74,7 @@ class TableChooser final : public Chooser {
   void confirm_failures(Journey& journey);
 
   Seat seat_;
-  Atlas atlas_;
+  std::optional<Atlas> atlas_;  // always there, but made anew by loading
   std::vector<Journey> journeys_;
   Random random_;
   Tally tally_;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <hindsight/hierq/graph/move_table.h>
 #include <hindsight/hierq/graph/tune.h>
@@ -16,7 +15,10 @@ namespace {
 #define kNeverSeen TUNE(NEV, 1.5F)
 #define kAlwaysFailing TUNE(AF, 6)
 #define kBesideWall TUNE(WALL, 0.5F)
+constexpr float kShunned = 100;
 constexpr float kLastResort = 1000;
+// Sums of stored numbers must stay finite.
+constexpr float kLargest = 1e10F;
 
 }  // namespace
 
@@ -40,6 +42,14 @@ void MoveTable::remove_moves_of(int state) {
   for (int edge = graph_.first_edge(state); edge != StateGraph::kNone;
        edge = graph_.next_edge(edge)) {
     moves_[edge] = moves_[StateGraph::reverse(edge)] = {kImpassable};
+  }
+}
+
+void MoveTable::shun(int state) {
+  for (int edge = graph_.first_edge(state); edge != StateGraph::kNone;
+       edge = graph_.next_edge(edge)) {
+    float& length = moves_[StateGraph::reverse(edge)].length;
+    if (length < kShunned) length *= kShunned;
   }
 }
 
@@ -88,10 +98,11 @@ void MoveTable::serialize(const Archive& archive) {
   graph_.serialize(archive);
   archive.vector("moves", moves_);
   archive.vector("walls", walls_);
-  const auto is_count = [](float count) { return count >= 0 && std::isfinite(count); };
+  const auto is_count = [](float count) { return count >= 0 && count <= kLargest; };
   const auto sound = [&](const Move& move) {
-    return move.length > 0 && is_count(move.crossings) && is_count(move.successes) &&
-           is_count(move.failures) && is_count(move.streak);
+    return move.length > 0 && (is_count(move.length) || move.length == kImpassable) &&
+           is_count(move.crossings) && is_count(move.successes) && is_count(move.failures) &&
+           is_count(move.streak);
   };
   if (std::ssize(moves_) != graph_.edges() || std::ssize(walls_) != graph_.states() ||
       !std::ranges::all_of(moves_, sound) || !std::ranges::all_of(walls_, is_count)) {

@@ -29,6 +29,8 @@ class MoveTable {
   // The edge of a move that may be possible. It is added, with its reverse, if it is new.
   int suppose(int from, int to, float length);
   void remove_moves_of(int state);
+  // Makes routes go round a state wherever they can.
+  void shun(int state);
 
   void cross(int edge);
   void succeed(int edge);

@@ -31,6 +31,7 @@ void StateGraph::serialize(const Archive& archive) {
   next_.clear();
   targets_.clear();
   for (std::size_t edge = 0; edge < targets.size(); edge += 2) {
+    if (targets[edge] == targets[edge + 1]) archive.refuse("an edge of its leads nowhere");
     join(targets[edge + 1], targets[edge]);
   }
 }

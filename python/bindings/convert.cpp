@@ -161,6 +161,7 @@ hac::Task read_task(nb::handle description) {
   task.subgoal = read_projection(description.attr("subgoal"), region, origin);
   task.set_origin(origin);
   task.format.keys = nb::cast<std::string>(description.attr("layout").attr("to_text")());
+  task.distractions = nb::cast<std::vector<int>>(description.attr("distractions"));
   task.may_be_walker = nb::cast<bool>(description.attr("may_be_walker"));
   if (const nb::object heading = description.attr("heading"); !heading.is_none()) {
     const auto index = [&](const char* name) { return nb::cast<int>(heading.attr(name)); };
@@ -190,6 +191,7 @@ nb::dict describe(const hac::Task& task) {
   fields["subgoal"] = describe(task.subgoal, origin);
   fields["region"] = task.goal.region == Projection::Region::kBall ? "ball" : "box";
   fields["heading"] = describe(task.heading);
+  fields["distractions"] = task.distractions;
   fields["origin"] = task.format.state_origin;
   return fields;
 }

@@ -77,6 +77,8 @@ class ContinuousTask:
     heading: Heading | None = None
     may_be_walker: bool = True
     """Whether a heading that is left out is looked for."""
+    distractions: Sequence[int] = ()
+    """The state's numbers that a level 0 under a table does not see."""
     costly: bool = True
     """A step is dear, and so worth more updates."""
     layout: Layout = field(default_factory=Layout)
@@ -108,6 +110,8 @@ class ContinuousTask:
             lines += [f"{name}[{i}]: {_describe(each)}" for i, each in enumerate(coordinates)]
         if self.heading:
             lines.append(f"a walker: heading {self.heading}")
+        if self.distractions:
+            lines.append(f"{len(self.distractions)} state values are noise, or mostly zero")
         return [
             *lines,
             f"state_bounds {' '.join(map(_interval, self.state_bounds))}",
@@ -148,6 +152,7 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         subgoal=[Coordinate(**each) for each in measured["subgoal"]],
         state_bounds=measured["state_bounds"],
         heading=Heading(**heading) if (heading := measured.get("heading")) else None,
+        distractions=measured.get("distractions", []),
     )
 
 
