@@ -148,7 +148,7 @@ void Settings::declare(OptionTable& table) {
             "Keep standardising the state's inputs by their mean and deviation in training");
   table.add("progress_reward", progress_reward,
             "Pay level 0 of a hierarchy the distance that it gains on its subgoal, in place of -1 "
-            "a step; auto is true for a walker under a table");
+            "a step; auto is true under a table, for a body that can fall");
   table.add("limit_effort", limit_effort,
             "Narrow the range of actions while falls are frequent, and widen it while they are "
             "rare; auto is true for a walker under a table");

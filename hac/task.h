@@ -32,6 +32,10 @@ struct Task : TaskOf<Vector> {
   bool may_be_walker = true;
   // The state's numbers that a level 0 under a table does not see.
   std::vector<int> distractions;
+  // The way to a goal depends on more than where the body is, so `top=auto` takes no table.
+  bool has_context = false;
+  // Episodes can end away from the goal. Measuring sets it if random actions made one do so.
+  bool can_fall = false;
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
 

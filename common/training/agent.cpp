@@ -53,7 +53,9 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
   Summary result = summary();
   result.solved = is_validated(call.target()) && last_validation_.passed != 0;
   if (!result.solved) result.message = engine().why_stopped();
-  if (!result.solved && result.message.empty()) result.message = engine().diagnosis();
+  if (!result.solved && result.message.empty() && call.target().success != kNever) {
+    result.message = engine().diagnosis();
+  }
   result.interrupted = test.episodes() < episodes && monitor.interrupted();
   if (result.interrupted || test.episodes() < kFewestEpisodes) return result;
   result.test_episodes = test.episodes();

@@ -1,9 +1,9 @@
 target_sources(hindsight_hac PRIVATE
-  distractions.cpp goal_region.cpp
+  context.cpp distractions.cpp goal_region.cpp
   measure.cpp
   observation_format.cpp
   random_steps.cpp
-  referee.cpp
+  step_checker.cpp
   survey.cpp
   trials.cpp
   walker.cpp

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include <hindsight/hac/measure/goal_region.h>
-#include <hindsight/hac/measure/referee.h>
+#include <hindsight/hac/measure/step_checker.h>
 
 namespace hindsight::hac {
 namespace {

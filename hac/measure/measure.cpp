@@ -3,11 +3,13 @@
 #include <numbers>
 
 #include <hindsight/common/support/stopwatch.h>
+#include <hindsight/hac/measure/context.h>
 #include <hindsight/hac/measure/distractions.h>
 #include <hindsight/hac/measure/random_steps.h>
 #include <hindsight/hac/measure/survey.h>
 #include <hindsight/hac/measure/walker.h>
 #include <hindsight/hac/task.h>
+#include <hindsight/hac/views/place_cells.h>
 
 namespace hindsight::hac {
 namespace {
@@ -105,14 +107,16 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
     check_start(task, seed);
     return {std::move(task), surveyed, surveyed > 0 ? clock.seconds() : 0};
   }
-  const RandomSteps seen = take_random_steps(task, seed);
+  RandomSteps seen = take_random_steps(task, seed);
   measure_coordinates(task, seen);
   measure_state_bounds(task, seen);
   if (task.may_be_walker && !task.heading.known()) {
     task.heading = find_heading(task.goal, seen.steps);
     mark_location(task);
   }
+  task.can_fall |= seen.fell;
   if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
+  if (PlaceCells::suit(task.goal)) task.has_context |= has_context(task, seen, seed);
   return {std::move(task), surveyed + seen.taken, clock.seconds()};
 }
 

@@ -40,6 +40,7 @@ RandomSteps take_random_steps(const Task& task, std::uint64_t seed) {
     for (int count = 0; count < length && ending == Ending::kNone; ++count, ++seen.taken) {
       Step step{state, actions.next(), state};
       ending = environment->step(step.action, step.next_state);
+      seen.fell |= ending == Ending::kTerminated;
       if (ending == Ending::kUnstable) continue;
       check_point("environment's state", step.next_state, task.state_size);
       state = step.next_state;

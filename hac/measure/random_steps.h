@@ -38,6 +38,7 @@ struct RandomSteps {
   std::vector<Vector> goals;  // one for each episode
   std::vector<Step> steps;    // but for those in which the simulation broke down
   std::int64_t taken = 0;
+  bool fell = false;  // an episode ended away from its goal
 };
 
 RandomSteps take_random_steps(const Task& task, std::uint64_t seed);

@@ -52,7 +52,7 @@ class Surveyor {
  private:
   Task& task() { return found_.task; }
   const Trial& play(int steps) { return trials_.play(std::min(steps, task().step_limit)); }
-  Referee referee() { return {trials_.environment(), task(), found_.assumptions}; }
+  StepChecker checker() { return {trials_.environment(), task(), found_.assumptions}; }
 
   template <class Predicate>
   bool in_every_step(const Predicate& holds) const {
@@ -230,11 +230,11 @@ class Surveyor {
   void check_starts() {
     constexpr int kStarts = 30;
     constexpr int kFewestUnsolved = 3;
-    Referee judge = referee();
+    StepChecker steps = checker();
     int unsolved = 0;
     for (int count = 0; count < kStarts && unsolved < kFewestUnsolved; ++count) {
-      judge.begin(play(0).start);
-      unsolved += judge.distance() > 1;
+      steps.begin(play(0).start);
+      unsolved += steps.distance() > 1;
     }
     if (unsolved == kFewestUnsolved) return;
     throw InputError(fmt::format(
@@ -245,12 +245,12 @@ class Surveyor {
 
   // Holds every trial against the assumptions, after making sure that some come near the goal.
   void check_goal_test() {
-    std::size_t judged = 0;
+    std::size_t checked = 0;
     bool came_near = false;
-    const auto judge_new_trials = [&] {
-      for (; judged < trials_.all().size(); ++judged) came_near |= judge(trials_.all()[judged]);
+    const auto check_new_trials = [&] {
+      for (; checked < trials_.all().size(); ++checked) came_near |= check(trials_.all()[checked]);
     };
-    judge_new_trials();
+    check_new_trials();
     if (!trials_.flagged()) return;
     if (trials_.can_place_goal(task().goal)) {
       for (const auto& [gap, inside] : GoalRegion::of(task().goal).rim()) trials_.flag_at(gap);
@@ -258,19 +258,19 @@ class Surveyor {
       const std::int64_t last = trials_.steps() + kStepsToCheck;
       while (!came_near && trials_.steps() < last) {
         play(kLongestTrial);
-        judge_new_trials();
+        check_new_trials();
       }
     }
-    judge_new_trials();
+    check_new_trials();
   }
 
   // Whether the trial came within the tolerance.
-  bool judge(const Trial& trial) {
-    Referee judge = referee();
-    judge.begin(trial.start);
+  bool check(const Trial& trial) {
+    StepChecker steps = checker();
+    steps.begin(trial.start);
     for (const Observation& step : trial.steps) {
-      const Ending ending = judge.judge(step);
-      if (step.terminated && step.success == true && judge.distance() > 1 + kGoalTestMargin) {
+      const Ending ending = steps.advance(step);
+      if (step.terminated && step.success == true && steps.distance() > 1 + kGoalTestMargin) {
         throw InputError(fmt::format(
             "the environment ends an episode as soon as {} is set, which is outside the tolerance "
             "that was given. Leave out tolerance=, or make the environment's own as tight",
@@ -278,7 +278,7 @@ class Surveyor {
       }
       if (ending != Ending::kNone) break;
     }
-    return judge.distance() <= 1;
+    return steps.distance() <= 1;
   }
 
   Trials trials_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <hindsight/hac/measure/referee.h>
+#include <hindsight/hac/measure/step_checker.h>
 
 namespace hindsight::hac {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <hindsight/hac/measure/random_steps.h>
-#include <hindsight/hac/measure/referee.h>
+#include <hindsight/hac/measure/step_checker.h>
 #include <hindsight/hac/measure/trials.h>
 
 namespace hindsight::hac {

@@ -14,6 +14,7 @@ constexpr float kTiny = 1e-6F;
 
 Top chosen_top(const Task& task, const Options& options, const Settings& settings) {
   if (settings.top != Top::kAuto) return settings.top;
+  if (options.preset == Preset::kPaper) return Top::kNetwork;
   // The ablations are of the paper's rules, and a table has no meaning without them.
   const bool ablated = !options.hindsight_actions || options.test_rate == 0;
   return options.levels != 1 && !ablated && table_suits(task) ? Top::kTable : Top::kNetwork;

@@ -12,12 +12,13 @@ namespace hindsight::hac {
 namespace {
 
 // A cell is about as wide as a goal's region, within what top speed covers in these many steps.
-#define kCellOfTolerance TUNE(CT, 1.5F)
-#define kFewestStepsAcross TUNE(FS, 4)
-#define kMostStepsAcross TUNE(MS, 16)
-#define kToleranceOfCell TUNE(TC, 0.4F)
+constexpr float kCellOfTolerance = 2;
+constexpr float kFewestStepsAcross = 4;
+constexpr float kMostStepsAcross = 16;
+constexpr float kToleranceOfCell = 0.4F;
 // Level 0 may start at rest, or going the other way.
-#define kHorizonOfCrossing TUNE(HC, 3)
+constexpr float kHorizonOfCrossing = 3;
+constexpr float kShortestHorizon = 48;
 constexpr int kMiddleHorizon = 3;
 // Enough to try each way out of a cell, and those of its neighbours.
 constexpr int kStuckAttempts = 16;
@@ -31,11 +32,10 @@ Projection shared_coordinates(const Task& task) {
     coordinate.tolerance = std::fmin(coordinate.tolerance, task.goal.coordinates[index].tolerance);
     shared.coordinates.push_back(coordinate);
   }
-  // A plane has no direction of its own, and the table takes care of where its walls are.
+  // A plane has no direction of its own.
   if (PlaceCells::suit(shared)) {
     auto& axes = shared.coordinates;
     axes[0].speed = axes[1].speed = (axes[0].speed + axes[1].speed) / 2;
-    axes[0].location = axes[1].location = true;
   }
   return shared;
 }
@@ -51,22 +51,23 @@ Settings level_defaults(const Task& task, bool walker) {
   usual.place_cells = 0;
   usual.other_goal_share = 0;
   usual.updates_per_step = task.costly ? 0.5 : 0.15;
-  if (!walker) {
-    if (!task.costly) usual.thinning_steps = 3000;
-    return usual;
+  if (!task.costly && !walker) usual.thinning_steps = 3000;
+  // Where nothing but arriving counts, a body learns to lunge at its subgoal, and falls after it.
+  if (walker || task.can_fall) {
+    usual.progress_reward = true;
+    usual.gamma = 0.95;
+    usual.tau = 0.05;
+    usual.optimism = 1;
   }
+  if (!walker) return usual;
   // A gait takes larger networks and steadier learning, and goes on improving.
   return Settings{.hidden_width = 128,
                   .hidden_depth = 3,
                   .actor_rate = 1e-3,
                   .critic_rate = 1e-3,
-                  .gamma = 0.95,
-                  .tau = 0.05,
-                  .optimism = 1,
                   .updates_per_step = 1,
                   .return_steps = 2,
                   .running_normalization = true,
-                  .progress_reward = true,
                   .limit_effort = true,
                   .random_actions = 0}
       .or_else(usual);
@@ -76,7 +77,7 @@ Settings level_defaults(const Task& task, bool walker) {
 
 bool table_suits(const Task& task) {
   const Projection shared = shared_coordinates(task);
-  return shared.size() == 2 && PlaceCells::suit(shared);
+  return !task.has_context && shared.size() == 2 && PlaceCells::suit(shared);
 }
 
 Outline table_outline(const Task& task, const Options& options, const Settings& settings) {
@@ -99,11 +100,11 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
 
   Options chosen = options;
   if (chosen.levels == kAutoLevels) chosen.levels = 2;
-  chosen.test_rate = options.test_rate.value_or(TUNE(TR, 0.3));
   Outline outline{.options = chosen.resolved(task)};
   // Levels between the table and level 0 divide the same move more finely.
   const int middle = settings.middle_horizon.value_or(kMiddleHorizon);
-  const double steps = std::ceil(kHorizonOfCrossing * crossing / (chosen.levels > 2 ? 2 : 1));
+  const double steps = std::ceil(std::max(kHorizonOfCrossing * crossing, kShortestHorizon) /
+                                 (chosen.levels > 2 ? 2 : 1));
   outline.hierarchy = {
       .levels = chosen.levels,
       .horizon = options.horizon.value_or(std::clamp<double>(steps, 1, task.step_limit)),
@@ -112,8 +113,9 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
   outline.subgoals.assign(chosen.levels - 1, {axes, reach});
   outline.top = [](const Seat& seat) { return std::make_unique<TableChooser>(seat); };
   outline.early_ends = {task.heading, kStuckAttempts * outline.hierarchy.horizon, axes};
-  for (int i = 0; i < axes.size(); ++i)
+  for (int i = 0; i < axes.size(); ++i) {
     outline.early_ends.place.coordinates[i].tolerance = sides[i];
+  }
   outline.defaults = level_defaults(task, task.heading.suits(axes));
   outline.notes.push_back(
       fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));

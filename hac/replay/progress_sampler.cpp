@@ -2,9 +2,17 @@
 #include <cmath>
 
 #include <hindsight/hac/replay/progress_sampler.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
+namespace {
+
+// For a step at top speed toward the subgoal.
+constexpr float kProgressReward = 1.5F;
+// Times the square of the tilt, so that a lean of 25 degrees costs as much. Falls alone are too
+// rare to learn from once a walker is any good.
+constexpr float kLeanPenalty = 30;
+
+}  // namespace
 
 ProgressSampler::ProgressSampler(const Plan& plan)
     : plan_(&plan), goal_(plan.space.levels[0].goal.size()) {}
@@ -33,11 +41,7 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
     // A body goes on after reaching its subgoal, so only a fall ends the sum.
     const bool fell = replay.terminated(stretch.last);
     Outcome worth = outcome(valuation, /*reached=*/false, fell, stretch.steps());
-    if (fell) worth.reward *= TUNE(FALL, 0.5);
-    if (!fell) {
-      worth.reward = TUNE(GAIN, 1.5) * (steps_to_goal(replay.state(first)) -
-                                        steps_to_goal(replay.next_state(stretch.last)));
-    }
+    if (!fell) worth.reward = reward(replay, stretch);
     put_transition(space, 0, replay, stretch, goal_, worth, batch, i);
   }
 }
@@ -52,8 +56,16 @@ void ProgressSampler::draw_goal(const Replay& replay, std::int64_t step, Random&
   }
   space.levels[0].goal.achieved(replay.state(step), goal_);
   for (std::size_t i = 0; i < goal_.size(); ++i) {
-    goal_[i] += space.levels[1].choices.radius[i] * TUNE(FAR, 1) * random.uniform(-1, 1);
+    goal_[i] += space.levels[1].choices.radius[i] * random.uniform(-1, 1);
   }
+}
+
+float ProgressSampler::reward(const Replay& replay, Stretch stretch) const {
+  const auto next_state = replay.next_state(stretch.last);
+  const float progress = steps_to_goal(replay.state(stretch.first)) - steps_to_goal(next_state);
+  const auto* frame = plan_->space.levels[0].view.find<OwnFrame>();
+  const float lean = frame != nullptr ? frame->heading.squared_tilt(next_state) : 0;
+  return kProgressReward * progress - kLeanPenalty * stretch.steps() * lean;
 }
 
 float ProgressSampler::steps_to_goal(std::span<const float> state) const {

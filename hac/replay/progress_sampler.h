@@ -21,6 +21,7 @@ class ProgressSampler final : public Sampler {
 
  private:
   void draw_goal(const Replay& replay, std::int64_t step, Random& random);
+  float reward(const Replay& replay, Stretch stretch) const;
   // In steps at top speed.
   float steps_to_goal(std::span<const float> state) const;
 

@@ -1,13 +1,11 @@
 #include <utility>
 
 #include <hindsight/hac/stack/early_ends.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 namespace {
 
-// The sine of half the lean, squared: 0.5 is a body on its side.
-#define kFallenTilt TUNE(TILT, 0.5F)
+constexpr float kOnItsSide = 0.5F;
 
 class EndingEarly final : public Environment<Vector> {
  public:
@@ -23,7 +21,6 @@ class EndingEarly final : public Environment<Vector> {
 
   Ending step(const Vector& action, Vector& state) override {
     const Ending ending = inner_->step(action, state);
-    if (!training_ && TUNE(NOEVAL, 0)) return Ending::kTimeLimit;  // TEMP
     // The rollout refuses a state of the wrong size.
     if (!training_ || ending != Ending::kNone || state.size() != state_size_) return ending;
     if (has_fallen(state)) return Ending::kTerminated;
@@ -36,9 +33,7 @@ class EndingEarly final : public Environment<Vector> {
 
  private:
   bool has_fallen(const Vector& state) const {
-    if (!rules_.walker.known()) return false;
-    const auto [x, y] = rules_.walker.view(state).tilt;
-    return x * x + y * y > kFallenTilt;
+    return rules_.walker.known() && rules_.walker.squared_tilt(state) > kOnItsSide;
   }
 
   std::unique_ptr<Environment<Vector>> inner_;

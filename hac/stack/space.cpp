@@ -7,7 +7,6 @@
 
 #include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 
@@ -28,7 +27,7 @@ ChoiceRange ChoiceRange::within(std::span<const Interval> bounds) {
 // Motors that are much stronger than a gait needs throw the body over before it has learned one.
 void ChoiceRange::observe(bool fell) {
   constexpr float kChangeAtFall = 0.02F;
-  const float kStepsBetweenFalls = TUNE(SBF, 700);  // at which the range stays as it is
+  constexpr float kStepsBetweenFalls = 4000;  // at which the range stays as it is
   constexpr float kLeastShare = 0.35F;
   const float factor = fell ? 1 - kChangeAtFall : 1 + kChangeAtFall / kStepsBetweenFalls;
   for (std::size_t i = 0; i < full_radius.size(); ++i) {

@@ -17,7 +17,7 @@ struct Hopeful final : hierq::Search::Problem {
 
   float cost(int edge) const override { return moves.hopeful_cost(edge, retries); }
   float estimate(int cell) const override {
-    return TUNE(ALPHA, 1) * cells.lattice().distance(cells.point(cell), goal);
+    return cells.lattice().distance(cells.point(cell), goal);
   }
   bool is_end(int cell) const override { return cell == goal_cell || !cells.visited(cell); }
 

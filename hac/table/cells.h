@@ -15,7 +15,7 @@ namespace hindsight::hac {
 class Cells {
  public:
   static constexpr int kNone = -1;
-  static constexpr int kMostHalvings = 2;
+  static constexpr int kMostHalvings = 1;
 
   explicit Cells(const Lattice& lattice) : lattice_(lattice) {}
 

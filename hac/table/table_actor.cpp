@@ -89,9 +89,7 @@ Place TableActor::subgoal(const Decision<Vector>& decision) {
   const Place place = cells.lattice().of_state(*decision.state);
   const Field& field = field_for(cells.lattice().of_goal(*decision.goal));
   const int here = cells.nearest(place);
-  int next = kNone;
-  if (here != kNone && decision.misses >= TUNE(MISS, 1))
-    next = detour(field, here, decision.attempt);
+  int next = here != kNone && decision.misses > 0 ? detour(field, here, decision.attempt) : kNone;
   if (next == kNone) {
     next = next_cell(field, here);
     while (next != kNone && too_near(cells, place, next)) next = next_cell(field, next);

@@ -8,14 +8,14 @@
 #include <hindsight/hac/choosers/chooser.h>
 #include <hindsight/hac/table/cells.h>
 #include <hindsight/hierq/graph/search.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hac {
 
 // Whether a route's next subgoal should lie beyond `cell`, since that is all but reached.
 inline bool too_near(const Cells& cells, const Place& place, int cell) {
+  constexpr float kShareOfSide = 0.8F;
   return cells.lattice().distance(place, cells.point(cell)) <
-         std::max(cells.lattice().nearest_subgoal(), TUNE(LOOK, 0.8F) * cells.side(cell));
+         std::max(cells.lattice().nearest_subgoal(), kShareOfSide * cells.side(cell));
 }
 
 // The cells of a table and the costs of the moves between them: all that following a route needs.

@@ -16,9 +16,14 @@ using hierq::StateGraph;
 constexpr int kNone = Cells::kNone;
 // Shares that are called recent cover about this many attempts or episodes.
 constexpr double kMemory = 30;
+// The share of attempts that are mere practice falls from this to none as competence nears that.
+constexpr double kMostPractice = 0.5;
+constexpr double kCompetent = 0.8;
+constexpr double kLightestFailure = 0.05;
 // Once every way on has failed this often, the goal is taken to be out of reach.
 constexpr int kMostRetries = 5;
 constexpr double kHopelessShare = 0.5;
+constexpr int kStepsToLearnMoves = 3000;
 // A body that stands still must not pull its cell's point to where it stands.
 constexpr float kLeastWeight = 1e-3F;
 
@@ -40,8 +45,7 @@ void TableChooser::act(std::span<const Decision<Vector>> decisions) {
     const Place goal = lattice.of_goal(*decision.goal);
     journey.at.cell = atlas_->visit(place, kLeastWeight, tally_.steps, journey.at.cell);
     // While the level below is poor, a miss says more about it than about the way.
-    journey.at.practising =
-        random_.chance(TUNE(PRAC, 0.5) * (1 - tally_.competence / TUNE(GOOD, 0.8)));
+    journey.at.practising = random_.chance(kMostPractice * (1 - tally_.competence / kCompetent));
     if (!journey.at.practising && journey.at.done >= std::ssize(journey.route)) {
       replan(journey, goal);
     }
@@ -135,7 +139,7 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
 void TableChooser::confirm_failures(Journey& journey) {
   const MoveTable& moves = atlas_->moves();
   for (const Failure& failure : journey.failures) {
-    if (moves[failure.edge].crossings > 0 && moves.blocked(failure.edge) && TUNE(REFINE, 1)) {
+    if (moves[failure.edge].crossings > 0 && moves.blocked(failure.edge)) {
       atlas_->refine(moves.graph().source(failure.edge));
     }
   }
@@ -143,35 +147,35 @@ void TableChooser::confirm_failures(Journey& journey) {
 }
 
 void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt) {
-  MoveTable& moves = atlas_->moves();
   Journey::Position& at = journey.at;
   const bool fell = attempt.terminated();
   if (at.leg_end > at.leg_begin && (fell || attempt.result != Result::kInterrupted)) {
-    const int last = journey.route[at.leg_end - 1];
-    const bool reached = attempt.result == Result::kReached && !fell && moves.known(last);
-    const int tested = journey.route[std::min(at.done, at.leg_end - 1)];
-    if (moves[tested].crossings > 0 && moves[tested].streak == 0)
-      follow(tally_.competence, reached);
-    if (moves[tested].crossings > 0 && attempt.tested) {
-      const auto& g = attempt.proposed;
-      gain += std::hypot(g[0] - attempt.state[0], g[1] - attempt.state[1]) -
-              std::hypot(g[0] - attempt.next_state[0], g[1] - attempt.next_state[1]);
-      took += attempt.steps;
-    }  // TEMP
-    if (reached) {
-      for (int index = at.leg_begin; index < at.leg_end; ++index)
-        moves.succeed(journey.route[index]);
-      at.done = at.leg_end;
-      if (!at.practising) return;
-    } else if (fell || at.done < at.leg_end) {
-      const auto weight =
-          static_cast<float>(fell ? 1 : std::max(std::pow(tally_.competence, TUNE(POW, 2)), 0.05));
-      moves.fail(tested, weight);
-      journey.failures.push_back({tested, weight});
-    }
+    // A subgoal may be within tolerance although the wall before it was never passed.
+    const bool reached = attempt.result == Result::kReached && !fell &&
+                         atlas_->moves().known(journey.route[at.leg_end - 1]);
+    score_leg(journey, reached, fell);
+    if (reached && !at.practising) return;
   }
   journey.route.clear();
   at.done = at.leg_begin = at.leg_end = 0;
+}
+
+// The subgoal test. A miss is held against the first move that was not made, and the more so the
+// more reliable the level below is elsewhere.
+void TableChooser::score_leg(Journey& journey, bool reached, bool fell) {
+  MoveTable& moves = atlas_->moves();
+  Journey::Position& at = journey.at;
+  const int tested = journey.route[std::min(at.done, at.leg_end - 1)];
+  if (moves[tested].crossings > 0 && moves[tested].streak == 0) follow(tally_.competence, reached);
+  if (reached) {
+    for (at.done = at.leg_begin; at.done < at.leg_end; ++at.done) {
+      moves.succeed(journey.route[at.done]);
+    }
+  } else if (fell || at.done < at.leg_end) {
+    const double trust = std::max(tally_.competence * tally_.competence, kLightestFailure);
+    journey.failures.push_back({tested, fell ? 1 : static_cast<float>(trust)});
+    moves.fail(tested, journey.failures.back().weight);
+  }
 }
 
 void TableChooser::end_episode(int lane, Ending ending) {
@@ -213,7 +217,7 @@ std::string TableChooser::diagnosis() const {
         "that was reached has failed {} times",
         100 * tally_.lost_share, kMostRetries + 1);
   }
-  if (tally_.competence > 0.8) return "";
+  if (tally_.competence > kCompetent || tally_.steps < kStepsToLearnMoves) return "";
   return fmt::format("the level below the table makes only {:.0f}% of the moves that it is set",
                      100 * tally_.competence);
 }

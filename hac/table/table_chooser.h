@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <hindsight/hac/choosers/chooser.h>
-#include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/table/atlas.h>
 
 namespace hindsight::hac {
@@ -26,12 +25,6 @@ class TableChooser final : public Chooser {
   void record(int lane, const Record<Vector>& record) override;
   void end_episode(int lane, Ending ending) override;
   float value(const Vector& state, const Vector& goal) override;
-  double gain = 0, took = 0;
-  void take_progress(LevelProgress& p) override {
-    p.critic_loss = gain / took;
-    p.actor_loss = seat_.plan.space.levels[0].choices.radius[0];
-    gain = took = 0;
-  }  // TEMP
   std::string why_stopped() const override;
   std::string diagnosis() const override;
   void serialize(const Archive& archive) override;
@@ -71,6 +64,7 @@ class TableChooser final : public Chooser {
   Place aim(Journey& journey, const Place& place, const Place& goal);
   void follow_step(Journey& journey, const Record<Vector>& step);
   void score_attempt(Journey& journey, const Record<Vector>& attempt);
+  void score_leg(Journey& journey, bool reached, bool fell);
   void confirm_failures(Journey& journey);
 
   Seat seat_;

@@ -36,6 +36,13 @@ struct Heading {
 
   View view(std::span<const float> state) const;
 
+  // The square of the sine of half the lean: 0 upright, 0.5 on its side, and 1 on its back.
+  float squared_tilt(std::span<const float> state) const {
+    const float x = state[orientation + 1];
+    const float y = state[orientation + 2];
+    return x * x + y * y;
+  }
+
   // Throws an InputError.
   void validate(int state_size) const;
 

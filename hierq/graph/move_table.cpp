@@ -1,20 +1,19 @@
 #include <algorithm>
 
 #include <hindsight/hierq/graph/move_table.h>
-#include <hindsight/hierq/graph/tune.h>
 
 namespace hindsight::hierq {
 namespace {
 
 // The failures in a row that block a move. A failure weighs at most 1.
-#define kFailuresOfUnknown TUNE(FU, 0.6F)
-#define kFailuresOfKnown TUNE(FK, 1.5F)
+constexpr float kFailuresOfUnknown = 0.6F;
+constexpr float kFailuresOfKnown = 1.5F;
 
 // A move costs its length times these.
-#define kOnlySeenReversed TUNE(REV, 1.2F)
-#define kNeverSeen TUNE(NEV, 1.5F)
-#define kAlwaysFailing TUNE(AF, 6)
-#define kBesideWall TUNE(WALL, 0.5F)
+constexpr float kOnlySeenReversed = 1.2F;
+constexpr float kNeverSeen = 1.5F;
+constexpr float kAlwaysFailing = 6;
+constexpr float kBesideWall = 0.5F;
 constexpr float kShunned = 100;
 constexpr float kLastResort = 1000;
 // Sums of stored numbers must stay finite.

@@ -5,7 +5,7 @@
 #include <nanobind/nanobind.h>
 
 #include <hindsight/common/hierarchy/hierarchy.h>
-#include <hindsight/hac/measure/referee.h>
+#include <hindsight/hac/measure/step_checker.h>
 #include <hindsight/hac/task.h>
 
 // Between Python's values and the library's. All of it needs the GIL.

@@ -94,14 +94,14 @@ class ContinuousTask:
     def lines(self) -> list[str]:
         """For people, in the words of the arguments that override each figure."""
         appended = " (achieved_goal appended)" if self.state_size > self.observation_size else ""
-        judges = [f'info["{self.success_key}"]'] if self.success_key else []
+        tests = [f'info["{self.success_key}"]'] if self.success_key else []
         if self.strict or not self.success_key:
-            judges.append("the tolerance")
+            tests.append("the tolerance")
         lines = [
             f"{self.name}: {self.state_size} state values{appended}, "
             f"{len(self.action_bounds)} actions, step_limit {self.step_limit}, "
             f"costly {self.costly}",
-            f"success by {' and '.join(judges)}; region {self.region}",
+            f"success by {' and '.join(tests)}; region {self.region}",
         ]
         if self.layout.keys:
             lines.append(f"state from {', '.join(map(dotted, self.layout.keys))}")

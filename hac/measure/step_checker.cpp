@@ -5,7 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <hindsight/common/support/error.h>
-#include <hindsight/hac/measure/referee.h>
+#include <hindsight/hac/measure/step_checker.h>
 
 namespace hindsight::hac {
 namespace {
@@ -13,28 +13,28 @@ namespace {
 // What rounding to floats may add to a distance.
 constexpr float kRounding = 1e-4F;
 
-class RefereedEnvironment final : public Environment<Vector> {
+class StepCheckerdEnvironment final : public Environment<Vector> {
  public:
-  RefereedEnvironment(std::shared_ptr<GoalEnvironment> environment, Referee referee)
-      : environment_(std::move(environment)), referee_(std::move(referee)) {}
+  StepCheckerdEnvironment(std::shared_ptr<GoalEnvironment> environment, StepChecker checker)
+      : environment_(std::move(environment)), checker_(std::move(checker)) {}
 
   void reset(const EpisodeKey& episode, Vector& state, Vector& goal) override {
     environment_->reset(episode.seed, observation_);
-    referee_.begin(observation_);
-    state = referee_.state();
-    goal = referee_.goal();
+    checker_.begin(observation_);
+    state = checker_.state();
+    goal = checker_.goal();
   }
 
   Ending step(const Vector& action, Vector& state) override {
     environment_->step(action, observation_);
-    const Ending ending = referee_.judge(observation_);
-    state = referee_.state();
+    const Ending ending = checker_.advance(observation_);
+    state = checker_.state();
     return ending;
   }
 
  private:
   std::shared_ptr<GoalEnvironment> environment_;
-  Referee referee_;
+  StepChecker checker_;
   Observation observation_;
 };
 
@@ -47,8 +47,8 @@ void check_observation(const Observation& observation, int state_size, int goal_
   check_numbers("environment's achieved_goal", observation.achieved, goal_size);
 }
 
-Referee::Referee(const GoalEnvironment& environment, const Task& task,
-                 const Assumptions& assumptions)
+StepChecker::StepChecker(const GoalEnvironment& environment, const Task& task,
+                         const Assumptions& assumptions)
     : environment_(&environment),
       projection_(task.goal),
       format_(task.format),
@@ -57,7 +57,7 @@ Referee::Referee(const GoalEnvironment& environment, const Task& task,
       state_(task.state_size),
       goal_(task.goal.size()) {}
 
-void Referee::begin(const Observation& observation) {
+void StepChecker::begin(const Observation& observation) {
   read(observation);
   reported_goal_ = observation.goal;
   for (std::size_t i = 0; i < goal_.size(); ++i) {
@@ -67,7 +67,7 @@ void Referee::begin(const Observation& observation) {
   flag_was_set_ = false;
 }
 
-Ending Referee::judge(const Observation& observation) {
+Ending StepChecker::advance(const Observation& observation) {
   read(observation);
   const bool over = observation.terminated || observation.truncated;
   const bool flag = assumptions_.flagged && observation.success.value_or(false);
@@ -96,7 +96,7 @@ Ending Referee::judge(const Observation& observation) {
   return Ending::kNone;
 }
 
-void Referee::read(const Observation& observation) {
+void StepChecker::read(const Observation& observation) {
   check_observation(observation, assumptions_.observation_size, projection_.size());
   const bool needs_achieved =
       assumptions_.holds_achieved_goal || state_.size() > observation.state.size();
@@ -116,7 +116,7 @@ void Referee::read(const Observation& observation) {
   }
 }
 
-bool Referee::succeeded(const Observation& observation) const {
+bool StepChecker::succeeded(const Observation& observation) const {
   const float away = distance();
   if (!assumptions_.flagged) return away <= 1;
   if (!observation.success) return false;  // some environments tell only at an episode's end
@@ -130,7 +130,7 @@ bool Referee::succeeded(const Observation& observation) const {
   return true;
 }
 
-void Referee::refuse_flag(const Observation& observation, bool flag) const {
+void StepChecker::refuse_flag(const Observation& observation, bool flag) const {
   Numbers tolerances, achieved;
   for (const Coordinate& coordinate : projection_.coordinates) {
     tolerances.push_back(coordinate.tolerance);
@@ -151,10 +151,10 @@ void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
   if (appended != 0 && appended != task.goal.size()) {
     throw InputError("the state must be the observation, or that and the achieved goal");
   }
-  const Referee referee(*environment, task, assumptions);
+  const StepChecker checker(*environment, task, assumptions);
   task.repeatable = false;
-  task.make_environment = [environment = std::move(environment), referee] {
-    return std::make_unique<RefereedEnvironment>(environment, referee);
+  task.make_environment = [environment = std::move(environment), checker] {
+    return std::make_unique<StepCheckerdEnvironment>(environment, checker);
   };
   task.validate();
 }

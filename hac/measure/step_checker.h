@@ -24,13 +24,13 @@ void check_observation(const Observation& observation, int state_size, int goal_
 
 // Turns an environment's observations into a task's states and endings. One that breaks an
 // assumption is an InputError, since what is reported would then no longer be true.
-class Referee {
+class StepChecker {
  public:
-  // `environment` only gives its flag's name, and must outlive the referee.
-  Referee(const GoalEnvironment& environment, const Task& task, const Assumptions& assumptions);
+  // `environment` only gives its flag's name, and must outlive the checker.
+  StepChecker(const GoalEnvironment& environment, const Task& task, const Assumptions& assumptions);
 
   void begin(const Observation& observation);
-  Ending judge(const Observation& observation);
+  Ending advance(const Observation& observation);
 
   const Vector& state() const { return state_; }
   const Vector& goal() const { return goal_; }
@@ -55,7 +55,7 @@ class Referee {
   bool flag_was_set_ = false;
 };
 
-// Makes `task` run on `environment`, under a referee.
+// Makes `task` run on `environment`, under a checker.
 void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
             const Assumptions& assumptions);
 
