@@ -212,6 +212,7 @@ TEST(MapReader, AmbiguousDigitsNameTheOptionThatSettlesThem) {
   EXPECT_EQ(read_back(text, {.map_wall = MapOptions::Wall::kOne}), "....\n.##.\n....\n");
   EXPECT_EQ(read_back("00000\n01010\n00000\n"), ".....\n.#.#.\n.....\n");
   EXPECT_EQ(read_back("000\n000\n"), "...\n...\n");
+  EXPECT_EQ(read_back("3,3\n0,0,0\n0,1,0\n0,0,0\n"), "...\n.#.\n...\n");
 }
 
 TEST(MapReader, AmbiguousSpacesNameTheOptionThatSettlesThem) {

@@ -196,7 +196,9 @@ char wall_digit(const std::vector<Line>& rows, const MapOptions& options) {
   if (options.map_wall != MapOptions::Wall::kAuto)
     return options.map_wall == MapOptions::Wall::kOne ? '1' : '0';
   const Map inverse = to_map(rows, '0', Tile::kFloor);
-  if (any_has(rows, "1") && inverse.with_border() == inverse && MapGraph(inverse).regions() == 1) {
+  if (!any_has(rows, "1") || inverse.with_border() != inverse) return '1';
+  // A single cell of floor would be no task.
+  if (const MapGraph floor(inverse); floor.size() > 1 && floor.regions() == 1) {
     throw InputError(
         "its whole border is 0 around one connected set of 1s, so either digit may be the wall; "
         "set map_wall=1 or map_wall=0");
