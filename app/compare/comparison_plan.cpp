@@ -28,6 +28,7 @@ struct PreparedArm {
   std::int64_t seed = 0;
   std::pair<double, double> target;  // of success and of the path ratio
   TextOptions values;
+  RunRequest chosen;
   std::string config;
   std::vector<Attachment> attachments;
   std::vector<std::string> notes;
@@ -60,8 +61,28 @@ Arm arm_with(TextOptions values) {
           std::move(values)};
 }
 
+void add_new(std::vector<std::string>& lines, const std::vector<std::string>& more) {
+  for (const std::string& line : more) {
+    if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
+  }
+}
+
+// A comparison that is repeated without levels keeps those that it has.
+std::vector<std::string> default_levels(const fs::path& folder) {
+  if (!fs::exists(folder / kComparisonFile)) return {"auto"};
+  std::vector<std::string> levels;
+  for (const Arm& arm : read_plan(folder).arms) {
+    for (const auto& [key, value] : arm.values) {
+      if (key == "levels") add_new(levels, {value});
+    }
+  }
+  if (levels.empty()) throw InputError((folder / kComparisonFile).string() + " is damaged");
+  return levels;
+}
+
 // Levels first and the rest by name, so that the order of the flags does not rename the arms.
-std::vector<Variation> checked_variations(const ComparisonRequest& request) {
+std::vector<Variation> checked_variations(const ComparisonRequest& request,
+                                          const fs::path& folder) {
   std::vector<Variation> variations = request.variations;
   std::set<std::string> keys;
   for (Variation& variation : variations) {
@@ -73,7 +94,8 @@ std::vector<Variation> checked_variations(const ComparisonRequest& request) {
   }
   if (!keys.contains("levels")) {
     const Assignment* levels = request.run.find("levels");
-    variations.push_back({"levels", {levels != nullptr ? levels->value : "auto"}});
+    variations.push_back(
+        {"levels", levels != nullptr ? std::vector{levels->value} : default_levels(folder)});
   }
   std::ranges::sort(variations, {}, [](const Variation& variation) {
     return std::pair(variation.key != "levels", variation.key);
@@ -96,8 +118,8 @@ bool reaches(const std::string& key, const TextOptions& arm, const ComparisonReq
   return first_key == "learner" ? baselines.contains(first_value) : ours;
 }
 
-std::vector<Arm> arms_of(const ComparisonRequest& request) {
-  const std::vector<Variation> variations = checked_variations(request);
+std::vector<Arm> arms_of(const ComparisonRequest& request, const fs::path& folder) {
+  const std::vector<Variation> variations = checked_variations(request, folder);
   double count = variations.front().values.size() + request.baselines.size();
   for (std::size_t i = 1; i < variations.size(); ++i) count *= variations[i].values.size();
   check_range("the number of arms", count, Range::closed(1, ComparisonRequest::kMaxArms));
@@ -165,6 +187,7 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
           plan.options().seed,
           {*plan.budget().target_success, *plan.budget().target_path_ratio},
           std::move(values),
+          plan.chosen(),
           config_text("What each run of this arm starts from.", options, plan.chosen()),
           plan.task().attachments,
           std::move(notes),
@@ -184,7 +207,16 @@ void refuse_twins(const std::vector<PreparedArm>& arms) {
 
 void refuse_changes(const PreparedArm& prepared, const fs::path& plan_file,
                     const fs::path& folder) {
-  std::string change = first_difference(prepared.values, read_stored_config(plan_file).values());
+  const RunRequest stored = read_stored_config(plan_file);
+  // Defaults change between versions. What nobody chose, then or now, stays as it is stored.
+  TextOptions values = prepared.values;
+  for (auto& [key, value] : values) {
+    const Assignment* was = stored.find(key);
+    if (was == nullptr || prepared.chosen.find(key) != nullptr) continue;
+    const bool added_by_migration = was->file.empty();
+    if (was->by_default || added_by_migration) value = was->value;
+  }
+  std::string change = first_difference(values, stored.values());
   for (const Attachment& file : prepared.attachments) {
     if (change.empty() && read_file(plan_file.parent_path() / file.name) != file.contents) {
       change = fmt::format("its {} differs", file.name);
@@ -196,19 +228,14 @@ void refuse_changes(const PreparedArm& prepared, const fs::path& plan_file,
       folder.string(), change));
 }
 
-void add_new(std::vector<std::string>& lines, const std::vector<std::string>& more) {
-  for (const std::string& line : more) {
-    if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
-  }
-}
-
 }  // namespace
 
 Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& folder) {
   Comparison comparison;
   comparison.folder_ = folder;
   comparison.own_task_ = request.run.own_task;
-  ComparisonPlan& plan = comparison.plan_ = {.seeds = request.seeds, .arms = arms_of(request)};
+  ComparisonPlan& plan =
+      comparison.plan_ = {.seeds = request.seeds, .arms = arms_of(request, folder)};
   std::vector<PreparedArm> arms;
   for (const Arm& arm : plan.arms) {
     const PreparedArm& prepared = arms.emplace_back(prepare(arm, request));

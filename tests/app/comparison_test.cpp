@@ -125,6 +125,25 @@ TEST_F(Comparisons, RunAgainItDoesOnlyWhatIsUnfinished) {
   EXPECT_TRUE(same_policy("run", planned.run_folder(1)));
 }
 
+TEST_F(Comparisons, RepeatedWithoutLevelsItKeepsThoseOfItsFolder) {
+  ok("compare four-rooms --levels 3,1 --seeds 2 --out c");
+  EXPECT_THAT(ok("compare four-rooms --seeds 2 --out c").err,
+              HasSubstr("2 arms of 2 seeds: 0 runs to do"));
+  EXPECT_THAT(ok("compare four-rooms --seeds 3 --out c").err, HasSubstr(": 2 runs to do"));
+}
+
+TEST_F(Comparisons, OneThatWasBegunUnderOtherDefaultsGoesOn) {
+  const std::string command = "compare point-maze --levels 2 --max-steps 300 --seeds 1 --out c";
+  ok(command);
+  const fs::path plan = "c/arms/levels-2/plan.toml";
+  edit(plan, "\nshards = 2", "\nshards = 3");
+  edit(plan, "by_default.shards = 2", "by_default.shards = 3");
+  fs::remove_all("c/levels-2_seed-0");
+  EXPECT_THAT(ok(command).err, HasSubstr(": 1 run to do"));
+  EXPECT_THAT(ok(command).err, HasSubstr(": 0 runs to do"));
+  expect_refused(command + " --set shards=2", "shards is 2, but was 3");
+}
+
 TEST_F(Comparisons, ShardsCoverAllCountedFromZeroOrOne) {
   for (const int first : {0, 1}) {
     const std::string folder = "c" + std::to_string(first);
