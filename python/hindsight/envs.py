@@ -8,7 +8,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces, wrappers
-from gymnasium.envs.registration import EnvSpec
+from gymnasium.envs.registration import EnvSpec, WrapperSpec
+from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import ArrayLike, NDArray
 
 from hindsight import _core
@@ -166,10 +167,24 @@ class TaskEnv(gymnasium.Env[Observation, Any]):
         return dict(zip(GOAL_KEYS, parts, strict=True))
 
 
+class FollowTimeLimit(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """A task ends its own episodes, so it must hear of a longer `max_episode_steps`. Gymnasium
+    tells that only to its TimeLimit."""
+
+    def __init__(self, env: Env) -> None:
+        RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        *outer, task = layers(env)
+        for layer in outer:
+            if isinstance(layer, wrappers.TimeLimit) and isinstance(task, TaskEnv):
+                task.max_episode_steps = layer._max_episode_steps
+
+
 def facts_of(env: Env) -> dict[str, Any] | None:
     """What a built-in task states of itself, if `env` is one and no wrapper may have changed it."""
     *outer, inner = layers(env)
-    if type(inner) is TaskEnv and all(type(each) in _PLAIN_WRAPPERS for each in outer):
+    plain = (*_PLAIN_WRAPPERS, FollowTimeLimit)
+    if type(inner) is TaskEnv and all(type(each) in plain for each in outer):
         return inner._facts
     return None
 
@@ -197,5 +212,10 @@ def register() -> None:
             continue  # it stands for a user's file, which TaskEnv takes by its path
         words = (word.upper() if word[-1].isdigit() else word.title() for word in name.split("-"))
         gymnasium.register(
-            f"hindsight/{''.join(words)}-v0", f"{__name__}:TaskEnv", kwargs={"task": name}
+            f"hindsight/{''.join(words)}-v0",
+            f"{__name__}:TaskEnv",
+            additional_wrappers=(
+                WrapperSpec("FollowTimeLimit", f"{__name__}:FollowTimeLimit", {}),
+            ),
+            kwargs={"task": name},
         )

@@ -43,10 +43,18 @@ def test_a_copy_goes_on_alike_from_the_midst_of_an_episode(duplicate, name, opti
 
 def test_the_spec_has_the_step_limit():
     assert gymnasium.make("hindsight/PointMaze-v0", map="large").spec.max_episode_steps == 800
-    env = gymnasium.make("hindsight/PointMaze-v0", max_episode_steps=3)
-    env.reset(seed=0)
-    assert [env.step([0, 0])[3] for _ in range(3)] == [False, False, True]
-    assert env.spec.max_episode_steps == 3
+
+
+@pytest.mark.parametrize("name", ["PointMaze", "MountainCar", "Pendulum"])
+@pytest.mark.parametrize("limit", [3, 1500])
+def test_max_episode_steps_replaces_the_limit(name, limit):
+    made = gymnasium.make(f"hindsight/{name}-v0", max_episode_steps=limit)
+    for env in (made, gymnasium.make(made.spec), copy.deepcopy(made)):
+        env.reset(seed=0)
+        idle = np.zeros(env.action_space.shape, np.float32)
+        assert [env.step(idle)[3] for _ in range(limit)] == [False] * (limit - 1) + [True]
+        assert env.spec.max_episode_steps == limit
+    assert hindsight.HAC(made).task.step_limit == limit
 
 
 @pytest.mark.parametrize("name", ["FourRooms", "PointMaze", "MountainCar"])
