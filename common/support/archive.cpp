@@ -159,6 +159,11 @@ struct Archive::Contents {
   }
 
   void check_format(std::string_view kind) {
+    if (metadata.empty() && !tensors.empty()) {
+      refuse(
+          "it has no metadata, so it is not a file of Hindsight's or was saved again without it; "
+          "pass the original's metadata to safetensors' save_file");
+    }
     const std::string& stated = metadata["format_version"];
     if (metadata["format"] != "hindsight" || stated.empty()) {
       refuse("it is damaged, has lost its metadata, or is not a file of Hindsight's");

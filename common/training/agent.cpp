@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kCheckpoint = "checkpoint";
 constexpr double kSecondsBetweenPauses = 0.025;
-// How far past max_seconds the closing test may go, so that a quick one is never lost.
+// How far past max_seconds an episode or the closing test may go, so that a quick one is never cut.
 constexpr double kSecondsOfGrace = 0.25;
 // Where steps are dear: for a point of the curve where there is no target, and for a playoff.
 constexpr int kFewForTheCurve = 20;
@@ -26,6 +26,7 @@ struct Agent::Call {
   Stopwatch clock;
 
   Target target() const { return {*budget.target_success, *budget.target_path_ratio}; }
+  double last_second() const { return budget.max_seconds + kSecondsOfGrace; }
 };
 
 void Agent::start(TaskTerms terms, const Options& options, double seconds) {
@@ -48,7 +49,7 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
   const int episodes = test_episodes();
   const Evaluation test = play(
       &Engine::evaluate, {.episodes = episodes, .seed = static_cast<std::uint64_t>(options_.seed)},
-      call, call.budget.max_seconds + kSecondsOfGrace);
+      call, call.last_second());
 
   Summary result = summary();
   result.solved = is_validated(call.target()) && last_validation_.passed != 0;
@@ -85,17 +86,18 @@ bool Agent::train_until_done(const Call& call) {
         !engine().why_stopped().empty()) {
       return true;
     }
-    train_briefly(std::min(due, last_step));
+    train_briefly(call, std::min(due, last_step));
     call.monitor->on_pause(summary());
   }
   return false;
 }
 
 // The length of a stretch follows the machine's speed, and has no effect on what is learned.
-void Agent::train_briefly(std::int64_t until) {
+void Agent::train_briefly(const Call& call, std::int64_t until) {
   const std::int64_t planned = engine().counters().steps + steps_between_pauses_;
   const Stopwatch clock;
-  engine().advance(std::min(planned, until));
+  engine().advance(std::min(planned, until),
+                   [&call] { return call.clock.seconds() > call.last_second(); });
   const double seconds = clock.seconds();
   train_seconds_ += seconds;
   if (seconds > 2 * kSecondsBetweenPauses) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -57,8 +58,8 @@ class Agent {
     virtual ~Engine() = default;
 
     // Trains to the first point at or after `steps` where a pause is allowed. A learner with long
-    // work to do may pause sooner.
-    virtual void advance(std::int64_t steps) = 0;
+    // work to do may pause sooner. Once `overdue`, an episode that allows no pause is truncated.
+    virtual void advance(std::int64_t steps, const std::function<bool()>& overdue) = 0;
     virtual Counters counters() const = 0;
     // Empty unless the learner has something to say; see StoppingLearner and DiagnosingLearner.
     virtual std::string why_stopped() const = 0;
@@ -98,7 +99,7 @@ class Agent {
 
   // False if a validation was cut short.
   bool train_until_done(const Call& call);
-  void train_briefly(std::int64_t until);
+  void train_briefly(const Call& call, std::int64_t until);
   // False if cut short.
   bool validate(const Call& call, bool scheduled);
   void record(const Evaluation& evaluation, double success_rate);

@@ -37,10 +37,11 @@ class Collector {
   // Of the first lane.
   bool in_episode() { return rollout_[0].running(); }
 
-  // A step in every lane.
-  void tick() {
+  // A step in every lane. With `truncate`, it is the last of each episode.
+  void tick(bool truncate) {
     for (int lane = 0; lane < rollout_.size(); ++lane) {
       if (!rollout_[lane].running()) begin(lane, episodes_begun_++);
+      rollout_[lane].truncating = truncate;
     }
     rollout_.tick(
         learner_, [this](int lane, const Record<Point>& record) { feed(lane, record); },

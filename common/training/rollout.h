@@ -27,6 +27,7 @@ struct Lane {
   int steps = 0;                       // of this episode
   Ending ending = Ending::kTimeLimit;  // of the last step; a new lane has no episode
   bool moved = false;                  // in this tick
+  bool truncating = false;             // the next step ends the episode, as the step limit does
   std::exception_ptr failure;          // of its environment, in this tick
 
   bool running() const { return ending == Ending::kNone; }
@@ -131,7 +132,8 @@ class Rollout {
         lane.failure = std::current_exception();
         lane.ending = Ending::kUnstable;
       }
-      if (++lane.steps == step_limit_ && lane.running()) lane.ending = Ending::kTimeLimit;
+      const bool last = ++lane.steps == step_limit_ || lane.truncating;
+      if (last && lane.running()) lane.ending = Ending::kTimeLimit;
     };
     if (workers_ != nullptr) {
       workers_->for_each(size(), step_lane);

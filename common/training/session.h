@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -42,13 +43,15 @@ class Session final : public Agent::Engine {
     return learner_.policy();
   }
 
-  void advance(std::int64_t steps) override {
+  void advance(std::int64_t steps, const std::function<bool()>& overdue) override {
     while ((counters().steps < steps && why_stopped().empty()) || !may_pause()) {
       while (!learner_.prepare()) {
         if (may_pause()) return;
       }
-      collector_.tick();
+      const bool truncate = !task_.repeatable && overdue();
+      collector_.tick(truncate);
       learner_.learn();
+      if (truncate) return;
     }
   }
 

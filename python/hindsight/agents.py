@@ -94,7 +94,8 @@ class Agent:
             target_path_ratio: On grids, also wait until paths are within this factor of the best.
                 None is the default, and "none" takes any path.
             max_seconds: Wall-clock time for this call, evaluation included. Where that leaves no
-                time for 100 episodes, the summary has no success rate.
+                time for 100 episodes, the summary has no success rate. The environment was probed
+                when the agent was made, outside this time.
             callbacks: Told of each validation.
             out: A run's folder, saved to as training goes on and when it ends, also by an
                 exception or SIGTERM. Another run in it is moved aside, as by `save`.

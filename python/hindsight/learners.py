@@ -1,6 +1,10 @@
 """The two learners."""
 
-from collections.abc import Callable, Sequence
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +19,8 @@ from hindsight.arguments import Overrides
 from hindsight.options import as_text
 from hindsight.spaces import Env
 from hindsight.tasks import Coordinate, Heading, Region, Task
+
+_SECONDS_BETWEEN_NOTICES = 3.0
 
 
 class HAC(Agent):
@@ -92,8 +98,9 @@ class HAC(Agent):
             self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
-        found, steps, notes = arguments.continuous_task(env, given)
-        run, task, more_steps = _make(env, found, goal, options)
+        with _showing_probing(verbose):
+            found, steps, notes = arguments.continuous_task(env, given)
+            run, task, more_steps = _make(env, found, goal, options)
         note = "; ".join([f"checked in {steps + more_steps} steps", *notes])
         self._start(run, task, verbose, note)
 
@@ -127,8 +134,9 @@ class HierQ(Agent):
             self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)
-        found = arguments.discrete_task(env, goal, step_limit, costly)
-        run, task, _ = _make(env, found, goal, options)
+        with _showing_probing(verbose):
+            found = arguments.discrete_task(env, goal, step_limit, costly)
+            run, task, _ = _make(env, found, goal, options)
         self._start(run, task, verbose)
 
 
@@ -184,6 +192,25 @@ def load_agent(
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)
     return agent
+
+
+@contextmanager
+def _showing_probing(verbose: bool) -> Iterator[None]:
+    """On a slow environment, making an agent would otherwise look like a hang."""
+    start, done = time.monotonic(), threading.Event()
+
+    def show() -> None:
+        while verbose and not done.wait(_SECONDS_BETWEEN_NOTICES):
+            seconds = time.monotonic() - start
+            print(f"probing the environment before training, {seconds:.0f} s", file=sys.stderr)
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:

@@ -102,6 +102,7 @@ class ContinuousTask:
             f"{len(self.action_bounds)} actions, step_limit {self.step_limit}, "
             f"costly {self.costly}",
             f"success by {' and '.join(tests)}; region {self.region}",
+            "an episode ends at its first success: staying at the goal is not learned or counted",
         ]
         if self.layout.keys:
             lines.append(f"state from {', '.join(map(dotted, self.layout.keys))}")

@@ -92,20 +92,35 @@ sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
     assert len({policy_bytes(tmp_path / name) for name in ("inherited", "new", "parent")}) == 1
 
 
-def test_max_seconds_covers_evaluation():
-    class Slow(Reacher):
-        delay = 0
+class Slow(Reacher):
+    delay = 0
 
-        def step(self, action):
-            time.sleep(self.delay)
-            return super().step(action)
+    def step(self, action):
+        time.sleep(self.delay)
+        return super().step(action)
 
-    env = Slow(tolerance=1e-4)
-    agent = HAC(env)
+
+@pytest.mark.parametrize("limit", [40, 2000])
+def test_max_seconds_covers_evaluation_and_long_episodes(limit, tmp_path):
+    env = Slow(tolerance=1e-4, limit=limit)
+    agent = HAC(env, step_limit=limit)
     env.delay, before = 0.005, env.total_steps
-    summary = agent.train(max_seconds=0.5)
-    assert env.total_steps - before <= 0.75 / env.delay + env.limit
+    summary = agent.train(max_seconds=0.5, out=tmp_path)
+    assert env.total_steps - before <= 0.75 / env.delay + 2
     assert (summary.success_rate, summary.interrupted) == (None, False)
+
+    env.delay = 0
+    again = hindsight.load_agent(tmp_path, env).train(summary.steps + 1, max_seconds=0.5)
+    assert again.episodes == summary.episodes + 1
+
+
+@pytest.mark.parametrize("verbose", [True, False])
+def test_slow_probing_is_shown(verbose, monkeypatch, capsys):
+    monkeypatch.setattr(hindsight.learners, "_SECONDS_BETWEEN_NOTICES", 0.02)
+    env = Slow()
+    env.delay = 1e-4
+    HAC(env, verbose=verbose)
+    assert ("probing the environment" in capsys.readouterr().err) == verbose
 
 
 @pytest.mark.parametrize("with_metadata", [True, False])
@@ -127,3 +142,7 @@ def test_so_does_one_of_format_1_with_its_metadata(tmp_path):
     file = shutil.copy(FORMAT_1 / "hac" / "policy.safetensors", tmp_path)
     save_file(load_file(file), file, safe_open(file, "np").metadata())
     assert hindsight.load_policy(file).levels == 2
+
+    save_file(load_file(file), file)
+    with pytest.raises(InputError, match="saved again without it; pass the original's metadata"):
+        hindsight.load_policy(file)
