@@ -45,10 +45,7 @@ Agent::Agent(const Planner& planner, Task task, const Options& options) {
   const Plan plan = planner(measured.task, options);
   parts_ = std::make_unique<Parts>(measured, plan);
   TaskTerms terms = measured.task;
-  // Where updates thin out, a cheap step of training soon costs little more than one of validation.
-  if (plan.settings.thinning_steps < kNever && !terms.costly && !terms.validation_allowance) {
-    terms.validation_allowance = 1;
-  }
+  if (!terms.validation_allowance) terms.validation_allowance = plan.validation_allowance;
   start(terms, plan.options, measured.seconds);
 }
 

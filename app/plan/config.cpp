@@ -93,8 +93,10 @@ void migrate_format_1(RunRequest& asked) {
   if (const Assignment* learner = asked.find("learner"); learner && learner->value == "hac") {
     asked.set(Assignment{"top", "network"});
   }
-  if (const Assignment* levels = asked.find("levels")) {
-    asked.set(Assignment{"levels", levels->value, levels->file, levels->line});
+  for (const char* name : {"levels", "actor_averaging"}) {
+    if (const Assignment* old = asked.find(name)) {
+      asked.set(Assignment{name, old->value, old->file, old->line});
+    }
   }
 }
 

@@ -44,6 +44,7 @@ ANTS = [
     gymnasium_maze("AntMaze_Medium-v5", 500_000),
     gymnasium_maze("AntMaze_Large-v5", 1_000_000),
 ]
+WALKER_CHANGES = ["progress_reward=false", "limit_effort=false", "running_normalization=false"]
 # Sizes that give about 100, 300, 1,000, 3,000 and 10,000 free cells.
 GROWING = {
     maps.maze: [(12, 12), (21, 21), (39, 39), (66, 69), (123, 123)],
@@ -96,8 +97,20 @@ STUDIES = [
     Study(
         "long-ants",
         "Ant four rooms, and Gymnasium-Robotics' ant mazes.",
-        cross(ANTS, arms("max_steps=150000"), seeds=3, options="target_success=0.9"),
+        cross(ANTS, arms("max_steps=100000"), seeds=3, options="target_success=0.9 threads=1"),
         [c.BUDGET, c.STEPS, c.STEPS_RANGE, c.SUCCESS, c.least("success_rate", "least", ".0%")],
+        timed=False,
+    ),
+    Study(
+        "walker-ablations",
+        "What the options of a walker's level 0 buy, on AntMaze_UMaze-v5.",
+        cross(
+            [gymnasium_maze("AntMaze_UMaze-v5", 40_000)],
+            [Arm("default"), *(Arm(change, change) for change in WALKER_CHANGES)],
+            seeds=2,
+            options="target_success=none validation_interval=40000 threads=1",
+        ),
+        [c.mean("success_rate", "mean success", ".0%"), c.least("success_rate", "least", ".0%")],
         timed=False,
     ),
 ]

@@ -116,7 +116,9 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
   }
   task.can_fall |= seen.fell;
   if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
-  if (PlaceCells::suit(task.goal)) task.has_context |= has_context(task, seen, seed);
+  if (PlaceCells::suit(task.goal) || PlaceCells::suit(task.subgoal)) {
+    task.has_context |= has_context(task, seen, seed);
+  }
   return {std::move(task), surveyed + seen.taken, clock.seconds()};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Outline {
   std::vector<Subgoals> subgoals;
   MakeChooser top;
   EarlyEnds early_ends;
+  std::optional<double> validation_allowance;
   Settings defaults = Settings::usual();  // for the settings that were left open
   // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
   int longest_effective_horizon = 100;

@@ -14,10 +14,8 @@ constexpr float kTiny = 1e-6F;
 
 Top chosen_top(const Task& task, const Options& options, const Settings& settings) {
   if (settings.top != Top::kAuto) return settings.top;
-  if (options.preset == Preset::kPaper) return Top::kNetwork;
-  // The ablations are of the paper's rules, and a table has no meaning without them.
-  const bool ablated = !options.hindsight_actions || options.test_rate == 0;
-  return options.levels != 1 && !ablated && table_suits(task) ? Top::kTable : Top::kNetwork;
+  const bool open = options.preset != Preset::kPaper && options.levels != 1;
+  return open && table_suits(task) ? Top::kTable : Top::kNetwork;
 }
 
 // Without a discount given, the one under which −1 for ever adds up to the lowest value.
@@ -75,6 +73,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
             .settings = settings.or_else(outline.defaults),
             .space = {hierarchy, {}, task.state_size, task.format},
             .early_ends = outline.early_ends,
+            .validation_allowance = outline.validation_allowance,
             .notes = outline.notes};
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = top;

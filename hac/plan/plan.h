@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct Plan {
   } round;
   bool reaches_subgoals = true;  // else a subgoal is only a direction
   EarlyEnds early_ends;
+  std::optional<double> validation_allowance;  // unless the task has its own
 
   double bytes = 0;                // of replay and networks, once replay is full
   std::vector<std::string> notes;  // for people, a line each: what was chosen, and why

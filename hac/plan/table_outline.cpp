@@ -18,7 +18,8 @@ constexpr float kMostStepsAcross = 16;
 constexpr float kToleranceOfCell = 0.4F;
 // Level 0 may start at rest, or going the other way.
 constexpr float kHorizonOfCrossing = 3;
-constexpr float kShortestHorizon = 48;
+// One that can fall needs time to lean into a move. For any other, more only prolongs each miss.
+constexpr float kStepsToKeepBalance = 48;
 constexpr int kMiddleHorizon = 3;
 // Enough to try each way out of a cell, and those of its neighbours.
 constexpr int kStuckAttempts = 16;
@@ -40,20 +41,24 @@ Projection shared_coordinates(const Task& task) {
   return shared;
 }
 
-float cell_side(const Coordinate& coordinate) {
-  return std::clamp(kCellOfTolerance * coordinate.tolerance, kFewestStepsAcross * coordinate.speed,
-                    kMostStepsAcross * coordinate.speed);
+// `most_steps` are those that the levels below have for one move.
+float cell_side(const Coordinate& coordinate, double most_steps) {
+  const float side =
+      std::clamp(kCellOfTolerance * coordinate.tolerance, kFewestStepsAcross * coordinate.speed,
+                 kMostStepsAcross * coordinate.speed);
+  return std::min<double>(side, coordinate.speed * most_steps / kHorizonOfCrossing);
 }
 
 // Below a table, a level need only learn to go a short way.
-Settings level_defaults(const Task& task, bool walker) {
+Settings level_defaults(const Task& task, const Settings& given, bool walker) {
   Settings usual = Settings::usual();
   usual.place_cells = 0;
   usual.other_goal_share = 0;
   usual.updates_per_step = task.costly ? 0.5 : 0.15;
   if (!task.costly && !walker) usual.thinning_steps = 3000;
   // Where nothing but arriving counts, a body learns to lunge at its subgoal, and falls after it.
-  if (walker || task.can_fall) {
+  // A sigmoid leaves no room for the positive values of progress.
+  if (given.progress_reward.value_or((walker || task.can_fall) && !given.sigmoid_q)) {
     usual.progress_reward = true;
     usual.gamma = 0.95;
     usual.tau = 0.05;
@@ -88,35 +93,41 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
         "top is table, which needs 1 to {} coordinates that goals and subgoals share; they have {}",
         kMaxAxes, axes.size()));
   }
-  Vector sides;
-  Vector reach;
-  float crossing = 0;  // steps
-  for (Coordinate& coordinate : axes.coordinates) {
-    sides.push_back(cell_side(coordinate) * settings.cell_scale);
-    reach.push_back(Lattice::kReach * sides.back());
-    coordinate.tolerance = std::min(coordinate.tolerance, kToleranceOfCell * sides.back());
-    crossing = std::max(crossing, sides.back() / coordinate.speed);
-  }
-
   Options chosen = options;
   if (chosen.levels == kAutoLevels) chosen.levels = 2;
   Outline outline{.options = chosen.resolved(task)};
-  // Levels between the table and level 0 divide the same move more finely.
   const int middle = settings.middle_horizon.value_or(kMiddleHorizon);
-  const double steps = std::ceil(std::max(kHorizonOfCrossing * crossing, kShortestHorizon) /
-                                 (chosen.levels > 2 ? 2 : 1));
-  outline.hierarchy = {
-      .levels = chosen.levels,
-      .horizon = options.horizon.value_or(std::clamp<double>(steps, 1, task.step_limit)),
-      .top_horizon = settings.top_horizon.value_or(task.step_limit),
-      .middle_horizon = middle};
+  const double segments = std::pow(middle, chosen.levels - 2);  // of level 0, in one move
+
+  outline.defaults = level_defaults(task, settings, task.heading.suits(axes));
+
+  Vector sides;
+  Vector reach;
+  float steps = *outline.defaults.progress_reward ? kStepsToKeepBalance : 1;
+  for (Coordinate& coordinate : axes.coordinates) {
+    const double most_steps = options.horizon ? *options.horizon * segments : kNever;
+    sides.push_back(cell_side(coordinate, most_steps) * settings.cell_scale);
+    reach.push_back(Lattice::kReach * sides.back());
+    coordinate.tolerance = std::min(coordinate.tolerance, kToleranceOfCell * sides.back());
+    steps = std::max(steps, kHorizonOfCrossing * sides.back() / coordinate.speed);
+  }
+  // With levels between, level 0 has several tries at a move.
+  if (chosen.levels > 2) steps /= 2;
+  const int horizon =
+      options.horizon.value_or(std::clamp<double>(std::ceil(steps), 1, task.step_limit));
+  outline.hierarchy = {chosen.levels, horizon, settings.top_horizon.value_or(task.step_limit),
+                       middle};
   outline.subgoals.assign(chosen.levels - 1, {axes, reach});
   outline.top = [](const Seat& seat) { return std::make_unique<TableChooser>(seat); };
-  outline.early_ends = {task.heading, kStuckAttempts * outline.hierarchy.horizon, axes};
+
+  const double patience = std::min<double>(kStuckAttempts * horizon * segments, kMaxStepLimit);
+  outline.early_ends = {task.heading, static_cast<int>(patience), axes};
   for (int i = 0; i < axes.size(); ++i) {
     outline.early_ends.place.coordinates[i].tolerance = sides[i];
   }
-  outline.defaults = level_defaults(task, task.heading.suits(axes));
+  // Once updates have thinned out, a cheap step of training costs little more than one of
+  // validation.
+  if (!task.costly) outline.validation_allowance = 1;
   outline.notes.push_back(
       fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));
   return outline;

@@ -68,10 +68,7 @@ Stretch HindsightSampler::draw_penalty(const Replay& replay, std::span<float> ac
 
 Stretch HindsightSampler::draw_attempt(const Replay& replay, std::span<float> action) {
   if (level_ == 0) {
-    const std::int64_t step = replay.draw_step(*random_);
-    plan_->space.to_output(0, replay.state(step), replay.action(step), action);
-    const int more = random_->below(*plan_->settings.return_steps);
-    return {step, std::min(step + more, replay.segment_end(0, step))};
+    return draw_steps(plan_->space, replay, *plan_->settings.return_steps, *random_, action);
   }
   if (plan_->options.hindsight_actions && random_->chance(plan_->settings.window_share)) {
     return draw_window(replay, action);

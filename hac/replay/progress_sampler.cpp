@@ -25,18 +25,11 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
                            ActorCritic::Batch& batch) {
   const Space& space = plan_->space;
   const Valuation& valuation = space.levels[0].valuation;
-  const ChoiceRange& range = space.levels[0].choices;
   for (std::size_t i = 0; i < batch.rewards.size(); ++i) {
     const Replay& replay = lanes[random.below(static_cast<int>(lanes.size()))];
-    const std::int64_t first = replay.draw_step(random);
-    const int more = random.below(*plan_->settings.return_steps);
-    const Stretch stretch{first, std::min(first + more, replay.segment_end(0, first))};
-    // Not clipped, since the range may have narrowed since.
-    const auto action = batch.column(batch.actions, i);
-    for (int j = 0; j < range.size(); ++j) {
-      action[j] = (replay.action(first)[j] - range.centre[j]) / range.radius[j];
-    }
-    draw_goal(replay, first, random);
+    const Stretch stretch = draw_steps(space, replay, *plan_->settings.return_steps, random,
+                                       batch.column(batch.actions, i));
+    draw_goal(replay, stretch.first, random);
 
     // A body goes on after reaching its subgoal, so only a fall ends the sum.
     const bool fell = replay.terminated(stretch.last);
@@ -63,8 +56,8 @@ void ProgressSampler::draw_goal(const Replay& replay, std::int64_t step, Random&
 float ProgressSampler::reward(const Replay& replay, Stretch stretch) const {
   const auto next_state = replay.next_state(stretch.last);
   const float progress = steps_to_goal(replay.state(stretch.first)) - steps_to_goal(next_state);
-  const auto* frame = plan_->space.levels[0].view.find<OwnFrame>();
-  const float lean = frame != nullptr ? frame->heading.squared_tilt(next_state) : 0;
+  const Heading& walker = plan_->early_ends.walker;
+  const float lean = walker.known() ? walker.squared_tilt(next_state) : 0;
   return kProgressReward * progress - kLeanPenalty * stretch.steps() * lean;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include <hindsight/hac/choosers/actor_critic.h>
@@ -18,6 +19,14 @@ class Sampler {
   virtual float highest_value() const { return 0; }
   virtual void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) = 0;
 };
+
+// Draws a stretch of one to `most` steps of level 0, and writes its first action.
+inline Stretch draw_steps(const Space& space, const Replay& replay, int most, Random& random,
+                          std::span<float> action) {
+  const std::int64_t first = replay.draw_step(random);
+  space.to_output(0, replay.state(first), replay.action(first), action);
+  return {first, std::min(first + random.below(most), replay.segment_end(0, first))};
+}
 
 // Writes all of the batch's sample `index` but its action.
 inline void put_transition(const Space& space, int level, const Replay& replay, Stretch stretch,

@@ -31,6 +31,8 @@ class EndingEarly final : public Environment<Vector> {
     return ++steps_here_ == rules_.patience ? Ending::kTimeLimit : Ending::kNone;
   }
 
+  std::optional<double> shortest_steps() const override { return inner_->shortest_steps(); }
+
  private:
   bool has_fallen(const Vector& state) const {
     return rules_.walker.known() && rules_.walker.squared_tilt(state) > kOnItsSide;

@@ -68,7 +68,8 @@ bool Space::to_output(int level, std::span<const float> state, std::span<const f
       offset = coordinate.difference(offset, coordinate.of(state));
     }
     const float share = offset / range.radius[i];
-    output[i] = std::clamp(share, -1.0F, 1.0F);
+    // An old action may lie outside a range that has narrowed since.
+    output[i] = range.full_radius.empty() ? std::clamp(share, -1.0F, 1.0F) : share;
     inside = inside && output[i] == share;
   }
   return inside;

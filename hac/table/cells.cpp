@@ -53,13 +53,22 @@ int Cells::nearest(const Place& place) const {
   if (best != kNone && visited(best)) return best;
   best = kNone;
   float least = kNever;
-  for (int cell = 0; cell < size(); ++cell) {
-    if (!visited(cell)) continue;
+  const auto consider = [&](int cell) {
+    if (cell == kNone || !visited(cell)) return;
     const float distance = lattice_.distance(place, points_[cell]);
-    if (distance >= least) continue;
+    if (distance >= least) return;
     least = distance;
     best = cell;
+  };
+  for (int axis = 0; axis < lattice_.axes(); ++axis) {
+    for (const float shift : {-1.0F, -0.5F, -0.25F, 0.25F, 0.5F, 1.0F}) {
+      Place beside = place;
+      beside[axis] += shift;
+      consider(find(lattice_.wrapped(beside)));
+    }
   }
+  if (best != kNone) return best;
+  for (int cell = 0; cell < size(); ++cell) consider(cell);
   return best;
 }
 

@@ -15,7 +15,7 @@ namespace hindsight::hac {
 class Cells {
  public:
   static constexpr int kNone = -1;
-  static constexpr int kMostHalvings = 1;
+  static constexpr int kMostHalvings = 2;  // after which a cell fits into a goal's region
 
   explicit Cells(const Lattice& lattice) : lattice_(lattice) {}
 
@@ -29,7 +29,8 @@ class Cells {
   bool holds(int cell, const Place& place) const {
     return key_of(place, keys_[cell].halvings) == keys_[cell] && weights_[cell] != kSplit;
   }
-  // The visited cell that holds a place or, failing that, is nearest to it. kNone if there is none.
+  // The visited cell that holds a place or, failing that, the nearest beside it or anywhere. kNone
+  // if there is none.
   int nearest(const Place& place) const;
 
   bool visited(int cell) const { return weights_[cell] > 0; }

@@ -23,6 +23,7 @@ constexpr double kLightestFailure = 0.05;
 // Once every way on has failed this often, the goal is taken to be out of reach.
 constexpr int kMostRetries = 5;
 constexpr double kHopelessShare = 0.5;
+constexpr int kMostGoalMisses = 3;
 constexpr int kStepsToLearnMoves = 3000;
 // A body that stands still must not pull its cell's point to where it stands.
 constexpr float kLeastWeight = 1e-3F;
@@ -122,15 +123,19 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
   const int cell = atlas_->visit(place, std::max(moved, kLeastWeight), tally_.steps, at.cell);
   if (cell == at.cell) return;
 
+  bool intended = false;
+  for (int index = at.done; index < at.leg_end; ++index) {
+    if (atlas_->moves().graph().target(journey.route[index]) != cell) continue;
+    at.done = index + 1;
+    intended = true;
+  }
   // The move from the cell before is a hindsight action too, which cuts a corner.
   for (const int from : {at.cell, at.previous_cell}) {
+    if (!intended && !seat_.plan.options.hindsight_actions) break;
     if (from == kNone || from == cell || !cells.visited(from)) continue;
     if (from == at.cell || cells.touch(from, cell)) atlas_->cross(from, cell);
   }
   at.previous_cell = std::exchange(at.cell, cell);
-  for (int index = at.done; index < at.leg_end; ++index) {
-    if (atlas_->moves().graph().target(journey.route[index]) == cell) at.done = index + 1;
-  }
   confirm_failures(journey);
 }
 
@@ -149,6 +154,7 @@ void TableChooser::confirm_failures(Journey& journey) {
 void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt) {
   Journey::Position& at = journey.at;
   const bool fell = attempt.terminated();
+  if (attempt.result == Result::kMissed) score_last_stretch(journey, attempt);
   if (at.leg_end > at.leg_begin && (fell || attempt.result != Result::kInterrupted)) {
     // A subgoal may be within tolerance although the wall before it was never passed.
     const bool reached = attempt.result == Result::kReached && !fell &&
@@ -158,6 +164,22 @@ void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt
   }
   journey.route.clear();
   at.done = at.leg_begin = at.leg_end = 0;
+}
+
+// A goal that is missed again and again from its own cell has a wall between it and the body.
+void TableChooser::score_last_stretch(Journey& journey, const Record<Vector>& miss) {
+  const Cells& cells = atlas_->cells();
+  if (journey.at.cell == kNone ||
+      !cells.holds(journey.at.cell, cells.lattice().of_goal(miss.goal)) || !tests_subgoals() ||
+      tally_.competence < kCompetent || ++journey.at.goal_misses < kMostGoalMisses) {
+    return;
+  }
+  journey.at.goal_misses = 0;
+  atlas_->refine(journey.at.cell);
+}
+
+bool TableChooser::tests_subgoals() const {
+  return seat_.plan.options.test_rate > 0 || seat_.plan.options.penalize_noisy_misses;
 }
 
 // The subgoal test. A miss is held against the first move that was not made, and the more so the
@@ -171,7 +193,7 @@ void TableChooser::score_leg(Journey& journey, bool reached, bool fell) {
     for (at.done = at.leg_begin; at.done < at.leg_end; ++at.done) {
       moves.succeed(journey.route[at.done]);
     }
-  } else if (fell || at.done < at.leg_end) {
+  } else if (fell || (at.done < at.leg_end && tests_subgoals())) {
     const double trust = std::max(tally_.competence * tally_.competence, kLightestFailure);
     journey.failures.push_back({tested, fell ? 1 : static_cast<float>(trust)});
     moves.fail(tested, journey.failures.back().weight);
@@ -245,7 +267,8 @@ void TableChooser::serialize(const Archive& archive) {
     group.vector("route", journey.route);
     group.vector("failures", journey.failures);
     const Journey::Position& at = journey.at;
-    if (!is_cell(at.cell) || !is_cell(at.previous_cell) || !below(at.retries, kMostRetries + 1) ||
+    if (!is_cell(at.cell) || !is_cell(at.previous_cell) ||
+        !below(at.goal_misses, kMostGoalMisses) || !below(at.retries, kMostRetries + 1) ||
         !below(at.leg_end, std::ssize(journey.route) + 1) || !below(at.done, at.leg_end + 1) ||
         !below(at.leg_begin, at.done + 1) || !std::ranges::all_of(journey.route, is_edge) ||
         !std::ranges::all_of(journey.failures, is_failure)) {

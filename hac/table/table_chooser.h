@@ -43,7 +43,8 @@ class TableChooser final : public Chooser {
       int done = 0;       // edges of the route that lie behind
       int leg_begin = 0;  // the open attempt is at the edges [leg_begin, leg_end)
       int leg_end = 0;
-      int retries = 0;  // that blocked moves get, since there is no other way
+      int retries = 0;      // that blocked moves get, since there is no other way
+      int goal_misses = 0;  // from within the goal's own cell
       int practising = 0;
       int lost = 0;  // no way was found at all
     } at;
@@ -65,6 +66,8 @@ class TableChooser final : public Chooser {
   void follow_step(Journey& journey, const Record<Vector>& step);
   void score_attempt(Journey& journey, const Record<Vector>& attempt);
   void score_leg(Journey& journey, bool reached, bool fell);
+  void score_last_stretch(Journey& journey, const Record<Vector>& miss);
+  bool tests_subgoals() const;
   void confirm_failures(Journey& journey);
 
   Seat seat_;

@@ -14,8 +14,8 @@ constexpr float kOnlySeenReversed = 1.2F;
 constexpr float kNeverSeen = 1.5F;
 constexpr float kAlwaysFailing = 6;
 constexpr float kBesideWall = 0.5F;
-constexpr float kShunned = 100;
 constexpr float kLastResort = 1000;
+constexpr float kShunnedLength = 50;
 // Sums of stored numbers must stay finite.
 constexpr float kLargest = 1e10F;
 
@@ -48,7 +48,7 @@ void MoveTable::shun(int state) {
   for (int edge = graph_.first_edge(state); edge != StateGraph::kNone;
        edge = graph_.next_edge(edge)) {
     float& length = moves_[StateGraph::reverse(edge)].length;
-    if (length < kShunned) length *= kShunned;
+    length = std::max(length, kShunnedLength);
   }
 }
 

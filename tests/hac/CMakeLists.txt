@@ -25,4 +25,5 @@ hindsight_test(hac_test agent_test.cpp arena.cpp learning_test.cpp replay/sample
   stack/early_ends_test.cpp stack/schedule_test.cpp stack/space_test.cpp
   table/cells_test.cpp table/table_test.cpp views/heading_test.cpp views/view_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
-hindsight_test(measure_test measure/measure_test.cpp LIBRARIES hindsight::hac)
+hindsight_test(measure_test measure/measure_test.cpp measure/planning_test.cpp
+  LIBRARIES hindsight::hac)

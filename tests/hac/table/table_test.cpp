@@ -66,9 +66,13 @@ TEST(Table, TakesAOneWayDoorOneWayAndGoesRoundTheOther) {
   agent.train(until(12'000));
   const Vector left{-0.7F, -0.8F};
   const Vector right{0.7F, -0.8F};
-  const float through = -agent.values(std::span(&left, 1), right)[0];
-  const float round = -agent.values(std::span(&right, 1), left)[0];
-  EXPECT_GT(round, 1.5 * through);
+  Policy policy = agent.policy();
+  const auto highest_point = [&](const Vector& from, const Vector& to) {
+    const auto route = dynamic_cast<TableActor&>(policy.actor(1)).route(from, to);
+    return std::ranges::max(route, {}, [](const Vector& point) { return point[1]; })[1];
+  };
+  EXPECT_LT(highest_point(left, right), 0) << "through the door";
+  EXPECT_GT(highest_point(right, left), 0.5) << "through the gap at the top";
 }
 
 TEST(Table, KeepsClearOfACliff) {
@@ -99,6 +103,11 @@ TEST(Table, HalvesTheCellsAlongAThinWall) {
   };
   EXPECT_GE(halved_along(0.13F), 2);
   EXPECT_EQ(halved_along(-1) + halved_along(1), 0);
+}
+
+TEST(Table, GoesRoundAThinWall) {
+  Agent agent = table_for(test::room_with_thin_wall(0.3F));
+  expect_learns(agent, 25'000);
 }
 
 TEST(Table, LearnsAboveTwoLevelsOfNetworks) {
