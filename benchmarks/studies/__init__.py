@@ -24,6 +24,7 @@ DIGESTS = [
             "solve/large maze/default": ["large point maze"],
             "long-mazes/maze-128-128-2/default": ["point maze of 10,858 cells"],
             "long-mazes/floor plan/default": ["floor plan of 50 by 30 m"],
+            "long-gymnasium/PointMaze_Large-v3/default": ["`PointMaze_Large-v3`, from Python"],
             "solve/mountain car/default": ["mountain car"],
             "grids/maze-128-128-2/default": ["grid maze of 10,858 cells, to 99%"],
             "sb3/PointMaze_UMaze-v3/Hindsight": ["Gymnasium's `PointMaze_UMaze-v3`, from Python"],

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hindsight.adapters import ContinuousAdapter, DiscreteAdapter, SurveyAdapter
+from hindsight.conversion.adapters import ContinuousAdapter, DiscreteAdapter, SurveyAdapter
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Region
 
 _Path: TypeAlias = str | os.PathLike[str]

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from hindsight import _core
 from hindsight._core import Ending
+from hindsight.conversion.spaces import GOAL_KEYS, Env, layers
 from hindsight.options import as_text
-from hindsight.spaces import GOAL_KEYS, Env, layers
 from hindsight.tasks import Coordinate
 
 Observation = dict[str, Any]

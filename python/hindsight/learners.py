@@ -11,13 +11,14 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from hindsight import _core, adapters, arguments, spaces, tasks
+from hindsight import _core, tasks
 from hindsight._core import InputError
-from hindsight.adapters import GoalSampler
 from hindsight.agents import BUDGET, TASK_FILE, Agent, Folder
-from hindsight.arguments import Overrides
+from hindsight.conversion import adapters, arguments, spaces
+from hindsight.conversion.adapters import GoalSampler
+from hindsight.conversion.arguments import Overrides
+from hindsight.conversion.spaces import Env
 from hindsight.options import as_text
-from hindsight.spaces import Env
 from hindsight.tasks import Coordinate, Heading, Region, Task
 
 _SECONDS_BETWEEN_NOTICES = 3.0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hindsight import _core
-from hindsight.layout import Layout, entry
+from hindsight.conversion.layout import Layout, entry
 
 
 class Policy:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-from hindsight.layout import Layout, dotted
+from hindsight.conversion.layout import Layout, dotted
 
 Interval = tuple[float, float]
 Region = Literal["ball", "box"]

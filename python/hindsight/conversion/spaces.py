@@ -12,7 +12,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from hindsight._core import InputError
-from hindsight.layout import KeyPath, Layout, dotted, entry
+from hindsight.conversion.layout import KeyPath, Layout, dotted, entry
 from hindsight.tasks import Interval
 
 Env = gymnasium.Env[Any, Any]

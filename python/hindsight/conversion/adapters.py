@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hindsight import _core, spaces
+from hindsight import _core
 from hindsight._core import Ending, InputError
-from hindsight.layout import entry
-from hindsight.spaces import Array, Env
+from hindsight.conversion import spaces
+from hindsight.conversion.layout import entry
+from hindsight.conversion.spaces import Array, Env
 from hindsight.tasks import ContinuousTask, DiscreteTask, Task
 
 # Draws an episode's goal.

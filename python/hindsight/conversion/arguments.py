@@ -9,12 +9,13 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hindsight import _core, envs, spaces, tasks
+from hindsight import _core, envs, tasks
 from hindsight._core import InputError
-from hindsight.adapters import DiscreteAdapter, GoalSampler, SurveyAdapter
-from hindsight.layout import Layout
+from hindsight.conversion import spaces
+from hindsight.conversion.adapters import DiscreteAdapter, GoalSampler, SurveyAdapter
+from hindsight.conversion.layout import Layout
+from hindsight.conversion.spaces import Env
 from hindsight.options import whole
-from hindsight.spaces import Env
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading, Interval, Region
 
 _FLAGS = ["is_success", "success"]

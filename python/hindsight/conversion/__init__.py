@@ -1,0 +1,1 @@
+"""From Gymnasium's spaces and observations to what the C++ library takes."""
