@@ -97,12 +97,12 @@ void OptionTable::add(std::string name, T& field, const Range& range, std::strin
   const bool derivable = Field<T>::kOptional || range.allows_auto;
   const std::string allowed = fmt::format("{}{}{}", kWhole ? "a whole number in " : "",
                                           range.text(), derivable ? " or auto" : "");
-  const auto get = [&field, derivable]() -> Option::Value {
+  const auto get = [&field, zero_is_auto = range.allows_auto]() -> Option::Value {
     const std::optional<Number> number = field;
-    return number && !(derivable && field == T{}) ? to_value(*number) : std::string(kAuto);
+    return number && !(zero_is_auto && field == T{}) ? to_value(*number) : std::string(kAuto);
   };
-  const auto set = [&field, name, range, allowed, derivable](std::string_view text) {
-    if (derivable && text == kAuto) {
+  const auto set = [&field, name, range, allowed](std::string_view text) {
+    if ((Field<T>::kOptional || range.allows_auto) && text == kAuto) {
       field = {};
       return;
     }

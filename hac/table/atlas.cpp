@@ -5,7 +5,6 @@
 namespace hindsight::hac {
 namespace {
 
-using hierq::kImpassable;
 using hierq::StateGraph;
 
 constexpr int kNone = Cells::kNone;

@@ -54,8 +54,7 @@ TEST_F(Table, ABadValueIsNamedWithWhatIsAllowedAndChangesNothing) {
   EXPECT_THAT(setting("target_success", "0"),
               test::refused("is 0; expected (0, 1] or none or auto"));
   EXPECT_THAT(setting("preset", "Fast"), test::refused("preset is Fast; expected fast or paper"));
-  for (const char* text :
-       {"", "2.5", "2,5", "2.000", "2x", "nan", "inf", "1e999", "none", "0"}) {
+  for (const char* text : {"", "2.5", "2,5", "2.000", "2x", "nan", "inf", "1e999", "none", "0"}) {
     EXPECT_THAT(setting("levels", text), test::refused("levels is ")) << text;
   }
   EXPECT_EQ(options_.levels, Options{}.levels);

@@ -104,7 +104,7 @@ def test_all_probing_steps_are_said():
     spent = int(agent.describe().split("checked in ")[1].split()[0])
     fresh = Reacher(dense=True)
     HAC(fresh)
-    assert fresh.total_steps == spent + measured.steps < 1000
+    assert fresh.total_steps == spent + measured.steps < 1000 + 60  # 60 look for context
 
 
 def test_an_environment_that_counts_its_own_steps_gives_the_limit():
