@@ -121,7 +121,7 @@ Heading heading_of(const Body& body) {
     const float upright = std::cos(wobble);
     std::array<float, 4> turn = {upright * std::cos(half_turn), std::sin(wobble), 0,
                                  upright * std::sin(half_turn)};
-    if (body.scalar_last) std::ranges::rotate(turn, turn.begin() + 1);
+    if (body.scalar_last) std::rotate(turn.begin(), turn.begin() + 1, turn.end());
     std::ranges::copy(turn, next.begin() + 2);
     for (int axis = 0; axis < 2; ++axis) {
       const float move = i % body.moves_every == 0 ? 0.05F * std::sin(0.1F * i + axis) : 0;
