@@ -25,8 +25,10 @@ def train(
     budget = {key: options.pop(key) for key in BUDGET if key in options}
     agent = learner(env, verbose=False, **options)
     summary = agent.train(**budget)
-    fields = asdict(summary)
-    return agent.policy(), {key: fields[key] for key in KEPT}
+    fields = {key: value for key, value in asdict(summary).items() if key in KEPT}
+    if agent.options["target_success"] == "none":
+        del fields["solved"]
+    return agent.policy(), fields
 
 
 def success_rate(
