@@ -20,6 +20,7 @@ constexpr float kToleranceOfCell = 0.4F;
 constexpr float kHorizonOfCrossing = 3;
 // One that can fall needs time to lean into a move. For any other, more only prolongs each miss.
 constexpr float kStepsToKeepBalance = 48;
+constexpr double kValidationAllowance = 0.3;
 constexpr int kMiddleHorizon = 3;
 // Enough to try each way out of a cell, and those of its neighbours.
 constexpr int kStuckAttempts = 16;
@@ -127,7 +128,7 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
   }
   // Once updates have thinned out, a cheap step of training costs little more than one of
   // validation.
-  if (!task.costly) outline.validation_allowance = 1;
+  if (!task.costly) outline.validation_allowance = kValidationAllowance;
   outline.notes.push_back(
       fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));
   return outline;

@@ -13,10 +13,12 @@ constexpr int kNone = Cells::kNone;
 
 // A search from the goal follows each edge against its direction.
 struct Backwards final : hierq::Search::Problem {
-  explicit Backwards(const Vector& edge_costs) : costs(edge_costs) {}
+  Backwards(const Vector& edge_costs, int until) : costs(edge_costs), last(until) {}
   float cost(int edge) const override { return costs[StateGraph::reverse(edge)]; }
+  bool is_end(int cell) const override { return cell == last; }
 
   const Vector& costs;
+  int last;
 };
 
 }  // namespace
@@ -51,34 +53,42 @@ void TableActor::act(const Space& /*space*/, std::span<const Decision<Vector>> d
   }
 }
 
-const TableActor::Field& TableActor::field_for(const Place& goal) {
+TableActor::Field& TableActor::field_for(const Place& goal) {
   auto field = std::ranges::find_if(
-      fields_, [&](const Field& each) { return each.last_used > 0 && each.goal == goal; });
+      fields_, [&](Field& each) { return each.last_used > 0 && each.goal == goal; });
   if (field == fields_.end()) {
     field = std::ranges::min_element(fields_, {}, &Field::last_used);
     field->goal = goal;
     const int cell = roadmap_->cells.nearest(goal);
-    if (cell != field->cell) field->search.run(roadmap_->graph, cell, Backwards(roadmap_->costs));
+    if (cell != field->cell) field->search.begin(roadmap_->graph, cell);
     field->cell = cell;
   }
   field->last_used = ++uses_;
   return *field;
 }
 
-int TableActor::next_cell(const Field& field, int cell) const {
-  const int edge = cell == kNone ? kNone : field.search.edge_into(cell);
+float TableActor::cost_from(Field& field, int cell) const {
+  if (!field.search.settled(cell)) {
+    field.search.go_on(roadmap_->graph, Backwards(roadmap_->costs, cell));
+  }
+  return field.search.distance(cell);
+}
+
+int TableActor::next_cell(Field& field, int cell) const {
+  if (cell == kNone || cost_from(field, cell) == kImpassable) return kNone;
+  const int edge = field.search.edge_into(cell);
   return edge == kNone ? kNone : roadmap_->graph.source(edge);
 }
 
 // After a miss, the same subgoal from the same place would miss again. So the neighbours that lead
 // to the goal take turns.
-int TableActor::detour(const Field& field, int cell, int attempt) const {
+int TableActor::detour(Field& field, int cell, int attempt) const {
   const StateGraph& graph = roadmap_->graph;
   int chosen = kNone;
   int count = 0;
   Random random(attempt);
   for (int edge = graph.first_edge(cell); edge != kNone; edge = graph.next_edge(edge)) {
-    if (roadmap_->costs[edge] + field.search.distance(graph.target(edge)) == kImpassable) continue;
+    if (roadmap_->costs[edge] + cost_from(field, graph.target(edge)) == kImpassable) continue;
     if (random.below(++count) == 0) chosen = graph.target(edge);
   }
   return chosen;
@@ -87,7 +97,7 @@ int TableActor::detour(const Field& field, int cell, int attempt) const {
 Place TableActor::subgoal(const Decision<Vector>& decision) {
   const Cells& cells = roadmap_->cells;
   const Place place = cells.lattice().of_state(*decision.state);
-  const Field& field = field_for(cells.lattice().of_goal(*decision.goal));
+  Field& field = field_for(cells.lattice().of_goal(*decision.goal));
   const int here = cells.nearest(place);
   int next = here != kNone && decision.misses > 0 ? detour(field, here, decision.attempt) : kNone;
   if (next == kNone) {
@@ -102,13 +112,13 @@ float TableActor::cost(std::span<const float> state, std::span<const float> goal
   const Cells& cells = roadmap_->cells;
   const int here = cells.nearest(cells.lattice().of_state(state));
   if (here == kNone) return kImpassable;
-  return field_for(cells.lattice().of_goal(goal)).search.distance(here);
+  return cost_from(field_for(cells.lattice().of_goal(goal)), here);
 }
 
 std::vector<Vector> TableActor::route(std::span<const float> state, std::span<const float> goal) {
   const Cells& cells = roadmap_->cells;
   const Lattice& lattice = cells.lattice();
-  const Field& field = field_for(lattice.of_goal(goal));
+  Field& field = field_for(lattice.of_goal(goal));
   std::vector<Vector> points;
   for (int cell = cells.nearest(lattice.of_state(state)); cell != kNone;
        cell = next_cell(field, cell)) {

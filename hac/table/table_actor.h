@@ -28,7 +28,7 @@ struct Roadmap {
 };
 
 // Proposes the next place on the cheapest route to the goal. One search serves a goal from
-// everywhere, and is kept while that goal is in use.
+// everywhere. It goes only as far as is needed, and is kept while that goal is in use.
 class TableActor final : public Actor {
  public:
   explicit TableActor(Roadmap roadmap);
@@ -52,12 +52,18 @@ class TableActor final : public Actor {
     int cell = Cells::kNone;
     std::int64_t last_used = 0;  // 0 before its first search
     hierq::Search search;
+
+    Field() = default;
+    // A copy has not searched.
+    Field(const Field& other) : search(other.search) {}
   };
 
-  const Field& field_for(const Place& goal);
+  Field& field_for(const Place& goal);
+  // Carries the search from the goal on as far as `cell`, and gives the cost from there.
+  float cost_from(Field& field, int cell) const;
   // kNone at the goal's cell, and where no route leads there.
-  int next_cell(const Field& field, int cell) const;
-  int detour(const Field& field, int cell, int attempt) const;
+  int next_cell(Field& field, int cell) const;
+  int detour(Field& field, int cell, int attempt) const;
   Place subgoal(const Decision<Vector>& decision);
 
   std::shared_ptr<Roadmap> roadmap_;  // shared with clones, and never changed

@@ -105,19 +105,16 @@ struct Search::Frontier {
 
 Search::Search() : frontier_(std::make_unique<Frontier>(0)) {}
 
-Search::Search(const Search& other)
-    : distances_(other.distances_),
-      edges_(other.edges_),
-      touched_(other.touched_),
-      frontier_(std::make_unique<Frontier>(distances_.size())) {
-  touched_.reserve(distances_.size());
-}
+Search::Search(const Search& other) : Search() { make_room(other.distances_.size()); }
 
 Search::~Search() = default;
 
 void Search::reserve(const StateGraph& graph) {
   if (graph.states() <= std::ssize(distances_)) return;
-  const std::size_t room = std::max<std::size_t>(graph.states(), 2 * distances_.size());
+  make_room(std::max<std::size_t>(graph.states(), 2 * distances_.size()));
+}
+
+void Search::make_room(std::size_t room) {
   distances_.resize(room, kImpassable);
   edges_.resize(room, kNone);
   touched_.reserve(room);
@@ -125,6 +122,13 @@ void Search::reserve(const StateGraph& graph) {
 }
 
 int Search::run(const StateGraph& graph, int start, const Problem& problem) {
+  begin(graph, start);
+  return go_on(graph, problem);
+}
+
+bool Search::settled(int state) const { return frontier_->colours[state] == boost::black_color; }
+
+void Search::begin(const StateGraph& graph, int start) {
   reserve(graph);
   Frontier& frontier = *frontier_;
   frontier.clear();
@@ -133,8 +137,13 @@ int Search::run(const StateGraph& graph, int start, const Problem& problem) {
     edges_[state] = kNone;
     frontier.colours[state] = boost::white_color;
   }
-  touched_.clear();
+  touched_.assign(1, start);
+  distances_[start] = 0;
+  frontier.colours[start] = boost::gray_color;
+  frontier.push(start);
+}
 
+int Search::go_on(const StateGraph& graph, const Problem& problem) {
   struct Visitor : boost::default_bfs_visitor {
     bool relax(Arc arc, const Passable& passable) const {
       const int state = target(arc, passable);
@@ -159,10 +168,11 @@ int Search::run(const StateGraph& graph, int start, const Problem& problem) {
     Search* search = nullptr;
   } visitor;
   visitor.search = this;
-  distances_[start] = 0;
-  boost::breadth_first_visit(Passable{graph, problem}, start, frontier, visitor,
-                             frontier.colours.data());
-  return frontier.end;
+  frontier_->end = kNone;
+  const int* const no_sources = nullptr;
+  boost::breadth_first_visit(Passable{graph, problem}, no_sources, no_sources, *frontier_, visitor,
+                             frontier_->colours.data());
+  return frontier_->end;
 }
 
 }  // namespace hindsight::hierq

@@ -28,6 +28,7 @@ class Search {
   };
 
   Search();
+  // Has the same room, and has not searched.
   Search(const Search& other);
   Search& operator=(const Search&) = delete;
   ~Search();
@@ -37,6 +38,12 @@ class Search {
 
   // The first end that it comes to, or else kNone, once it has been everywhere.
   int run(const StateGraph& graph, int start, const Problem& problem);
+  // The same in parts, for a search that may never be needed whole. go_on() is given the same graph
+  // and costs each time, and ends at the next state that is an end by then.
+  void begin(const StateGraph& graph, int start);
+  int go_on(const StateGraph& graph, const Problem& problem);
+  // Whether the way to a state is known to be the cheapest.
+  bool settled(int state) const;
 
   // Of the last run: the cost to a state, and the last edge on the way. kImpassable and kNone where
   // it has not been.
@@ -45,6 +52,8 @@ class Search {
 
  private:
   struct Frontier;
+
+  void make_room(std::size_t room);
 
   std::vector<float> distances_;
   std::vector<int> edges_;
