@@ -44,3 +44,5 @@ target_link_libraries(hindsight_hac PUBLIC hindsight::hierq PRIVATE $<BUILD_INTE
 add_subdirectory(measure)
 add_subdirectory(mujoco)
 add_subdirectory(nn)
+# Its loops are a few numbers long, and run for every sample: vectorising them costs time.
+set_source_files_properties(views/view.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -34,9 +34,12 @@ inline void put_transition(const Space& space, int level, const Replay& replay, 
                            std::size_t index) {
   batch.rewards[index] = worth.reward;
   batch.discounts[index] = worth.discount;
-  space.encode(level, replay.state(stretch.first), goal, batch.column(batch.inputs, index));
-  space.encode(level, replay.next_state(stretch.last), goal,
-               batch.column(batch.next_inputs, index));
+  const std::size_t size = space.levels[level].view.size();
+  const auto column = [&](nn::Floats& field) {
+    return std::span(field).subspan(index * size, size);
+  };
+  space.encode(level, replay.state(stretch.first), goal, column(batch.inputs));
+  space.encode(level, replay.next_state(stretch.last), goal, column(batch.next_inputs));
 }
 
 }  // namespace hindsight::hac

@@ -58,13 +58,6 @@ void PlaceCells::excite(float point_x, float point_y, std::span<float> cells) co
   cells[first + columns + 1] = kStrength * right * up;
 }
 
-void PlaceCells::encode(const Sight& sight, std::span<float> input, int first) const {
-  if (cells() == 0) return;
-  const std::vector<Coordinate>& axes = sight.goal_space.coordinates;
-  excite(axes[0].of(sight.state), axes[1].of(sight.state), input.subspan(first, cells()));
-  excite(sight.goal[0], sight.goal[1], input.subspan(first + cells(), cells()));
-}
-
 void PlaceCells::serialize(const Archive& level, int /*state_size*/, int goal_size) {
   const Archive archive = level.group("places");
   archive.value("columns", columns);

@@ -31,7 +31,12 @@ struct PlaceCells {
 
   // The cells of what the state achieves, and then those of the goal.
   int size() const { return 2 * cells(); }
-  void encode(const Sight& sight, std::span<float> input, int first) const;
+  void encode(const Sight& sight, std::span<float> input, int first) const {
+    if (cells() == 0) return;
+    const std::vector<Coordinate>& axes = sight.goal_space.coordinates;
+    excite(axes[0].of(sight.state), axes[1].of(sight.state), input.subspan(first, cells()));
+    excite(sight.goal[0], sight.goal[1], input.subspan(first + cells(), cells()));
+  }
   void serialize(const Archive& level, int state_size, int goal_size);
 };
 

@@ -11,7 +11,8 @@ int size_of(const Feature& feature) {
   return std::visit([](const auto& kind) { return kind.size(); }, feature);
 }
 
-void encode_all(std::span<const Feature> features, const Sight& sight, std::span<float> input) {
+[[gnu::always_inline]] inline void encode_all(std::span<const Feature> features, const Sight& sight,
+                                              std::span<float> input) {
   int first = 0;
   for (const Feature& feature : features) {
     std::visit(
