@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <type_traits>
 #include <utility>
 
 #include <hindsight/common/support/error.h>
@@ -7,21 +7,10 @@
 namespace hindsight::hac {
 namespace {
 
-int size_of(const Feature& feature) {
-  return std::visit([](const auto& kind) { return kind.size(); }, feature);
-}
-
-[[gnu::always_inline]] inline void encode_all(std::span<const Feature> features, const Sight& sight,
-                                              std::span<float> input) {
-  int first = 0;
-  for (const Feature& feature : features) {
-    std::visit(
-        [&](const auto& kind) {
-          kind.encode(sight, input, first);
-          first += kind.size();
-        },
-        feature);
-  }
+// Calls visit(feature) on those that are there, in order.
+template <class Slots, class Visit>
+void for_each(Slots& slots, const Visit& visit) {
+  std::apply([&](auto&... slot) { ((slot ? visit(*slot) : void()), ...); }, slots);
 }
 
 // A feature is in a file if its tensors are.
@@ -41,45 +30,59 @@ std::vector<Feature> stored_features(const Archive& archive) {
 
 }  // namespace
 
-View::View(std::vector<Feature> features) : features_(std::move(features)) {
-  std::ranges::sort(features_, {}, &Feature::index);
+View::View(std::vector<Feature> features) {
+  take(std::move(features));
   if (!assemble()) throw InputError("a view's features need inputs that it does not have");
+}
+
+void View::take(std::vector<Feature> features) {
+  features_ = {};
+  for (Feature& feature : features) {
+    std::visit([this]<class Kind>(
+                   Kind& kind) { std::get<std::optional<Kind>>(features_) = std::move(kind); },
+               feature);
+  }
 }
 
 bool View::assemble() {
   size_ = 0;
-  for (Feature& feature : features_) {
-    if (auto* frame = std::get_if<OwnFrame>(&feature)) {
+  bool fits = true;
+  for_each(features_, [&]<class Kind>(Kind& feature) {
+    if constexpr (std::is_same_v<Kind, OwnFrame>) {
       const auto* state = find<ScaledState>();
       const auto* way = find<WayToGoal>();
-      if (!state || !way || !frame->attach(*state, *way, size_ - way->size())) return false;
+      fits = fits && state && way && feature.attach(*state, *way, size_ - way->size());
     }
-    const auto* running = std::get_if<RunningNormalization>(&feature);
-    if (running && running->inputs() > size_) return false;
-    size_ += size_of(feature);
-  }
+    if constexpr (std::is_same_v<Kind, RunningNormalization>) {
+      fits = fits && feature.inputs() <= size_;
+    }
+    size_ += feature.size();
+  });
   observed_.resize(size_);
-  return true;
+  return fits;
 }
 
 void View::encode(const Sight& sight, std::span<float> input) const {
-  encode_all(features_, sight, input);
+  int first = 0;
+  for_each(features_, [&](const auto& feature) {
+    feature.encode(sight, input, first);
+    first += feature.size();
+  });
 }
 
 void View::observe(const Sight& sight) {
-  for (std::size_t i = 0; i < features_.size(); ++i) {
-    if (auto* running = std::get_if<RunningNormalization>(&features_[i])) {
-      encode_all(std::span(features_).first(i), sight, observed_);
-      running->observe(observed_);
-    }
-  }
+  if (find<RunningNormalization>() == nullptr) return;
+  int first = 0;
+  for_each(features_, [&]<class Kind>(Kind& feature) {
+    if constexpr (std::is_same_v<Kind, RunningNormalization>) feature.observe(observed_);
+    feature.encode(sight, observed_, first);
+    first += feature.size();
+  });
 }
 
 void View::serialize(const Archive& archive, int state_size, int goal_size) {
-  if (archive.loading()) features_ = stored_features(archive);
-  for (Feature& feature : features_) {
-    std::visit([&](auto& kind) { kind.serialize(archive, state_size, goal_size); }, feature);
-  }
+  if (archive.loading()) take(stored_features(archive));
+  for_each(features_, [&](auto& feature) { feature.serialize(archive, state_size, goal_size); });
   if (!assemble()) archive.refuse("its sizes disagree");
 }
 

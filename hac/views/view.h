@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -27,10 +29,8 @@ class View {
   // Null if the view lacks that feature.
   template <class Kind>
   const Kind* find() const {
-    for (const Feature& feature : features_) {
-      if (const auto* found = std::get_if<Kind>(&feature)) return found;
-    }
-    return nullptr;
+    const auto& slot = std::get<std::optional<Kind>>(features_);
+    return slot ? &*slot : nullptr;
   }
 
   void encode(const Sight& sight, std::span<float> input) const;
@@ -40,10 +40,19 @@ class View {
   void serialize(const Archive& archive, int state_size, int goal_size);
 
  private:
+  // A place for each kind, so that encoding is straight-line code.
+  template <class Variant>
+  struct Slots;
+  template <class... Kinds>
+  struct Slots<std::variant<Kinds...>> {
+    using Tuple = std::tuple<std::optional<Kinds>...>;
+  };
+
+  void take(std::vector<Feature> features);
   // False if the features do not fit together.
   bool assemble();
 
-  std::vector<Feature> features_;
+  Slots<Feature>::Tuple features_;
   int size_ = 0;
   Vector observed_;
 };

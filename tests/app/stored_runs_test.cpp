@@ -13,8 +13,8 @@ using testing::HasSubstr;
 
 class StoredRuns : public Workspace {
  protected:
-  static void fetch(const std::string& learner) {
-    fs::copy(fs::path(HINDSIGHT_FIXTURES) / "format-1" / learner, "run");
+  static void fetch(const std::string& learner, const std::string& format = "format-1") {
+    fs::copy(fs::path(HINDSIGHT_FIXTURES) / format / learner, "run");
   }
 
   // Loading and saving with no step between must lose nothing that the policy shows.
@@ -56,6 +56,13 @@ TEST_F(StoredRuns, HiroOfFormat1ActsAsItDidAndResumes) {
   fetch("hiro");
   EXPECT_THAT(first_action(),
               testing::ElementsAre(FloatNear(-0.0341567F, 1e-6), FloatNear(-0.0311716F, 1e-6)));
+  expect_resumes(200);
+}
+
+TEST_F(StoredRuns, ATableOfFormat2ActsAsItDidAndResumes) {
+  fetch("table", "format-2");
+  EXPECT_THAT(first_action(),
+              testing::ElementsAre(FloatNear(-0.127429F, 1e-6), FloatNear(0.27963F, 1e-6)));
   expect_resumes(200);
 }
 
