@@ -49,12 +49,15 @@ TEST(Workers, PassOnAnException) {
   EXPECT_THROW(Workers(2).for_each(8, failing), std::out_of_range);
 }
 
-// scripts/sanitize runs this, and requires ThreadSanitizer to report it.
+// scripts/sanitize runs this, and requires ThreadSanitizer to report it. It can miss two accesses
+// at the very same moment, so there are many.
 TEST(Workers, DISABLED_PlantedRace) {
   Workers workers(2);
-  int shared = 0;
-  side_by_side(workers, [&](int index) { shared += index + 1; });
-  EXPECT_GT(shared, 0);
+  std::vector<int> shared(10'000);
+  side_by_side(workers, [&](int index) {
+    for (int& number : shared) number += index + 1;
+  });
+  EXPECT_GT(shared.front(), 0);
 }
 
 }  // namespace
