@@ -1,31 +1,40 @@
 """One run through the Python package, as JSON: FUNCTION '{"ARGUMENT": ..., "OPTION": ...}'"""
 
 import json
+import runpy
 import sys
 import time
 from dataclasses import asdict
 from statistics import mean
 from typing import Any
 
+import goal_envs
 import gymnasium
 import numpy as np
+from goal_envs import Env
 
 import hindsight
 
-Env = gymnasium.Env[Any, Any]
 Result = dict[str, Any]
 
 BUDGET = ("max_steps", "max_seconds", "target_success")
-KEPT = ("solved", "levels", "steps", "episodes", "train_seconds", "eval_seconds", "success_rate")
+KEPT = (
+    *("solved", "levels", "steps", "episodes", "train_seconds", "eval_seconds"),
+    *("success_rate", "touched_rate", "started_solved"),
+)
 
 
 def train(
     env: Env | str, options: Result, learner: Any = hindsight.HAC
 ) -> tuple[hindsight.Policy, Result]:
     budget = {key: options.pop(key) for key in BUDGET if key in options}
+    start = time.perf_counter()
     agent = learner(env, verbose=False, **options)
     summary = agent.train(**budget)
     fields = {key: value for key, value in asdict(summary).items() if key in KEPT}
+    fields["wall_seconds"] = time.perf_counter() - start
+    table = summary.levels > 1 and agent.options.get("top") == "table"
+    fields["stack"] = "table" if table else f"{summary.levels} level{'s' * (summary.levels > 1)}"
     if agent.options["target_success"] == "none":
         del fields["solved"]
     return agent.policy(), fields
@@ -54,8 +63,15 @@ def built_in(**options: Any) -> Result:
     return train("point-maze", options)[1]
 
 
-def robotics(name: str, make: Result, **options: Any) -> Result:
-    return train(gymnasium.make(f"gymnasium_robotics:{name}", **make), options)[1]
+def goal_env(name: str, make: Result, **options: Any) -> Result:
+    return train(goal_envs.make(name, **make), options)[1]
+
+
+def world(file: str, name: str, **options: Any) -> Result:
+    """A class of a file, scored by that file's `play`."""
+    contents = runpy.run_path(file)
+    policy, summary = train(contents[name](), options)
+    return summary | {"success_rate": contents["play"](contents[name](), policy.act, policy.reset)}
 
 
 def transfer(**options: Any) -> Result:
@@ -129,4 +145,8 @@ def overhead(seed: int) -> Result:
 
 
 if __name__ == "__main__":
-    print(json.dumps(globals()[sys.argv[1]](**json.loads(sys.argv[2]))))
+    try:
+        result = globals()[sys.argv[1]](**json.loads(sys.argv[2]))
+    except hindsight.DivergenceError:
+        result = {"solved": False, "success_rate": 0}
+    print(json.dumps(result), flush=True)

@@ -43,7 +43,7 @@ def list_studies() -> None:
     for topic, studies in TOPICS.items():
         print(f"\n{topic}")
         for study in studies:
-            print(f"  {study.name:<16}{study.about}")
+            print(f"  {study.name:<18}{study.about}")
 
 
 def write_pages(results: Results, check: bool = False) -> None:

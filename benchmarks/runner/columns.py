@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -68,6 +69,28 @@ def _solved_steps(entry: Entry) -> list[int] | None:
     return [min(steps), max(steps)] if steps else None
 
 
+def _each_seeds_steps(entry: Entry) -> str:
+    """A run that missed its target shows where it stopped."""
+    return "; ".join(
+        f"{run['steps']:,}{'' if run['solved'] else '+'}" if "steps" in run else "diverged"
+        for run in entry["runs"]
+    )
+
+
+def _minutes(entry: Entry) -> float | None:
+    seconds = [
+        run.get("wall_seconds", run["train_seconds"] + run.get("eval_seconds", 0))
+        for run in entry["runs"]
+        if "train_seconds" in run
+    ]
+    return statistics.median(seconds) / 60 if seconds else None
+
+
+def _stacks(entry: Entry) -> str:
+    counts = Counter(run["stack"] for run in entry["runs"] if "stack" in run).most_common()
+    return ", ".join(f"{stack} ({n})" if len(counts) > 1 else stack for stack, n in counts)
+
+
 def _budget(entry: Entry) -> str | None:
     units = {"max_steps": "steps", "max_seconds": "s"}
     options = entry["options"]
@@ -96,12 +119,15 @@ FAILED_SEEDS = Column("failed_seeds", "failed seeds", _failed_seeds)
 BUDGET = Column("budget", "budget", _budget)
 STEPS = to_target("steps", "steps")
 STEPS_RANGE = Column("solved_steps_range", "range", _solved_steps)
+EACH_SEEDS_STEPS = Column("each_seeds_steps", "each seed", _each_seeds_steps)
 SECONDS = to_target("train_seconds", "seconds", ".3g")
 SCALED_SECONDS = Column("scaled_seconds", "scaled seconds", _scaled_seconds, ".3g")
+MINUTES = Column("minutes", "minutes", _minutes, ".3g")
 EVALUATION = Column("evaluation_share", "evaluation's share", _evaluation_share, ".0%")
 SUCCESS = median("success_rate", "success", ".0%")
 MEAN_SUCCESS = mean("success_rate", "mean success", ".0%")
 MEMORY = most("megabytes", "most memory, MB")
+STACK = Column("stack", "stack", _stacks)
 
 # Every table begins with these, so that none can hide a failed seed.
 LEADING = (TASK, ARM, SOLVED, FAILED_SEEDS)

@@ -68,15 +68,20 @@ def program(target: str) -> Path:
 
 
 @functools.cache
+def install(python: str | Path, *packages: str) -> None:
+    """At the versions that are pinned for benchmarks."""
+    note(f"Installing what is missing of {', '.join(packages)} for {python}")
+    options = ["--quiet", "--disable-pip-version-check", "--constraint", PEERS / "versions.txt"]
+    run(python, "-m", "pip", "install", *options, *packages)
+
+
 def peer_python(*packages: str) -> Path:
-    """The interpreter of the peers' own environment, with `packages` at their pinned versions."""
+    """The interpreter of the peers' own environment, with `packages`."""
     environment = Path(os.environ.get("HINDSIGHT_PEERS") or BUILD / "peers")
     python = environment / "bin" / "python"
     if not (environment / "bin" / "pip").exists():
         run(sys.executable, "-m", "venv", environment)
-    note(f"Installing what is missing of {', '.join(packages)} into {environment}")
-    options = ["--quiet", "--disable-pip-version-check", "--constraint", PEERS / "versions.txt"]
-    run(python, "-m", "pip", "install", *options, *packages)
+    install(python, *packages)
     return python
 
 

@@ -1,21 +1,21 @@
-"""The two ways to train: through the command, and through the Python package."""
+"""The ways to train: through the command, through the Python package, and with a peer."""
 
 import contextlib
 import json
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from runner import machine
-from runner.study import Method, Options, Run
+from runner.study import Method, Options, Run, UnavailableError
 
 Map = Callable[[Path, int], Path]
 """Gives the file of a seed's map, and may write it into the folder."""
 
 KEPT = (
     *("solved", "levels", "steps", "episodes", "train_seconds", "eval_seconds", "eval_steps"),
-    *("success_rate", "path_ratio", "curve"),
+    *("success_rate", "touched_rate", "started_solved", "path_ratio", "curve"),
 )
 
 
@@ -60,17 +60,52 @@ def _typed(text: str) -> Any:
     return None if text == "none" else text
 
 
-def package(function: str, **arguments: Any) -> Method:
-    """A function of programs/environments.py."""
+def _call(*command: object, keywords: dict[str, Any], options: Options) -> Run:
+    """A Python program that takes its keywords as JSON, and prints its run as JSON."""
+    typed = keywords | {key: _typed(text) for key, text in options.items()}
+    done = machine.capture(*command, json.dumps(typed), PYTHONPATH=str(machine.PROGRAMS))
+    # PyBullet prints lines of its own, before and after.
+    (run,) = (line for line in done.output.splitlines() if line.startswith("{"))
+    return dict(json.loads(run), megabytes=done.megabytes)
+
+
+def package(function: str, needs: Sequence[str] = (), **arguments: Any) -> Method:
+    """A function of programs/environments.py, which `needs` these packages beside ours."""
 
     def measure(options: Options, _: Path) -> Run:
-        keywords = json.dumps(arguments | {key: _typed(text) for key, text in options.items()})
-        program = machine.PROGRAMS / "environments.py"
-        done = machine.capture(machine.PYTHON, program, function, keywords)
-        return dict(json.loads(done.output), megabytes=done.megabytes)
+        if needs:
+            machine.install(machine.PYTHON, *needs)
+        program = [machine.PYTHON, machine.PROGRAMS / "environments.py", function]
+        return _call(*program, keywords=arguments, options=options)
 
     return measure
 
 
+def gym(name: str, needs: Sequence[str] = (), **make: Any) -> Method:
+    return package("goal_env", needs, name=name, make=make)
+
+
 def robotics(name: str, **make: Any) -> Method:
-    return package("robotics", name=name, make=make)
+    return gym(f"gymnasium_robotics:{name}", **make)
+
+
+def requiring(file: Path, variable: str, method: Method) -> Method:
+    """Skips the case on a machine without the file."""
+
+    def measure(options: Options, folder: Path) -> Run:
+        if not file.exists():
+            raise UnavailableError(f"there is no {file}; {variable} says where it is")
+        return method(options, folder)
+
+    return measure
+
+
+def sb3(name: str, algorithm: str, **arguments: Any) -> Method:
+    """The function `run` of peers/with_sb3.py."""
+
+    def measure(options: Options, _: Path) -> Run:
+        python = machine.peer_python("gymnasium-robotics", "sb3-contrib")
+        keywords = arguments | {"name": name, "algorithm": algorithm}
+        return _call(python, machine.PEERS / "with_sb3.py", keywords=keywords, options=options)
+
+    return measure

@@ -2,7 +2,17 @@
 
 from runner.columns import SECONDS, STEPS
 from runner.study import Digest
-from studies import continuous, environments, grids, interfaces, long_tasks, networks, paper
+from studies import (
+    continuous,
+    environments,
+    grids,
+    interfaces,
+    long_tasks,
+    networks,
+    objects,
+    paper,
+    worlds,
+)
 
 TOPICS = {
     "paper": paper.STUDIES,
@@ -10,6 +20,8 @@ TOPICS = {
     "long-tasks": long_tasks.STUDIES,
     "grids": grids.STUDIES,
     "environments": environments.STUDIES,
+    "objects": objects.STUDIES,
+    "worlds": worlds.STUDIES,
     "networks": networks.STUDIES,
     "interfaces": interfaces.STUDIES,
 }

@@ -1,21 +1,12 @@
 """Gymnasium's own environments from Python, alone and beside Stable-Baselines3."""
 
-from pathlib import Path
-
 from runner import columns as c
-from runner import machine
-from runner.methods import command, package, robotics
-from runner.study import Arm, Options, Run, Study, Task, cross
+from runner.methods import command, package, robotics, sb3
+from runner.study import Arm, Study, Task, cross
 
 
 def goal_env(name: str, max_steps: int) -> Task:
     return Task(name, robotics(name), f"max_steps={max_steps} target_success=0.9")
-
-
-def sb3(options: Options, _: Path) -> Run:
-    python = machine.peer_python("gymnasium-robotics", "stable-baselines3")
-    arguments = [options[key] for key in ("seed", "max_steps", "threads")]
-    return dict(machine.read_json(python, machine.PEERS / "with_sb3.py", *arguments))
 
 
 U_MAZE = goal_env("PointMaze_UMaze-v3", 100_000)
@@ -28,6 +19,12 @@ LEARNED = [
     Task("built-in U maze, run on PointMaze_UMaze-v3", package("transfer")),
 ]
 BUILT_IN = Task("built-in U maze", command("point-maze"), "target_success=0.9")
+# It trains on the continuing task, since it stalls when episodes end on success.
+SAC = Task(
+    U_MAZE.name,
+    sb3(f"gymnasium_robotics:{U_MAZE.name}", "SAC", judged_with={"continuing_task": False}),
+    "max_steps=150000 threads=1",
+)
 
 STUDIES = [
     Study(
@@ -44,16 +41,9 @@ STUDIES = [
         timed=False,
     ),
     Study(
-        "fetch-push",
-        "A well-known task that is not learned.",
-        cross([goal_env("FetchPush-v4", 500_000)], seeds=1),
-        [c.BUDGET, c.STEPS, c.SUCCESS],
-        timed=False,
-    ),
-    Study(
         "sb3",
         "Seconds to 90% on the U maze, beside SAC with HER.",
-        cross([Task(U_MAZE.name, sb3, "max_steps=150000 threads=1")], [Arm("SB3")], seeds=3)
+        cross([SAC], [Arm("SB3")], seeds=3)
         + cross([U_MAZE, BUILT_IN], [Arm("Hindsight")], seeds=10),
         [c.STEPS, c.SECONDS, c.least("train_seconds", "fastest seed", ".3g")],
     ),

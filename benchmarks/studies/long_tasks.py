@@ -36,7 +36,9 @@ MAZES = [
     point_maze("floor plan", maps.floor_plan),
 ]
 GIANT = Task(
-    "pointmaze-giant-v0", package("ogbench", name="pointmaze-giant-v0"), "max_steps=300000"
+    "pointmaze-giant-v0",
+    package("ogbench", ["ogbench", "tqdm"], name="pointmaze-giant-v0"),
+    "max_steps=300000",
 )
 ANTS = [
     Task("ant-four-rooms", command("ant-four-rooms"), "max_steps=400000"),

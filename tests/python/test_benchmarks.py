@@ -1,4 +1,4 @@
-"""The benchmark runner, on studies whose runs are made up."""
+"""The benchmark runner, on studies whose runs are made up, and the benchmarks' own worlds."""
 
 import sys
 from pathlib import Path
@@ -6,10 +6,15 @@ from pathlib import Path
 import pytest
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks" / "programs"))
+
+import goal_envs
+import new_worlds
 
 from runner import columns, machine, measure, tables
 from runner.results import Results
 from runner.study import Arm, Study, Task, UnavailableError, cross
+from studies.worlds import NEW_WORLDS
 
 PAGE = "before\n<!-- table: toy -->\nstale\n<!-- end -->\nafter\n"
 
@@ -43,6 +48,12 @@ def test_failed_seeds_are_shown_and_count_as_endless():
         "| t | good | 2 of 3 | 1000 | 3,000 |",
         "| t | bad | 1 of 3 | 1000, 1001 | never |",
     ]
+
+
+def test_each_seed_shows_its_steps_and_whether_they_sufficed():
+    good, bad = run(toy([]))
+    assert columns.EACH_SEEDS_STEPS.value(good) == "1,000+; 2,000; 3,000"
+    assert columns.EACH_SEEDS_STEPS.value(bad) == "1,000+; 2,000+; 3,000"
 
 
 def test_runs_are_reused_only_on_request_and_of_the_same_code(monkeypatch):
@@ -81,3 +92,11 @@ def test_a_page_says_what_was_measured_and_on_which_commit(tmp_path):
     assert page.endswith("after\n")
     assert "stale" not in page
     assert tables.fill(page, results, []) == page
+
+
+@pytest.mark.parametrize("name", [*NEW_WORLDS, "Bits"])
+def test_a_world_is_solved_by_its_script_and_not_by_chance(name):
+    env = goal_envs.Bits(40) if name == "Bits" else getattr(new_worlds, name)()
+    env.action_space.seed(0)
+    assert goal_envs.play(env, lambda _: env.expert(), lambda: None, episodes=100) == 1
+    assert goal_envs.play(env, lambda _: env.action_space.sample(), lambda: None, 30) <= 0.2
