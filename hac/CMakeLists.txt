@@ -34,6 +34,7 @@ hindsight_library(hac
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
   views/heading.cpp
+  views/object_frame.cpp
   views/own_frame.cpp
   views/place_cells.cpp
   views/running_normalization.cpp

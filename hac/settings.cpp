@@ -72,6 +72,9 @@ Settings Settings::or_else(const Settings& defaults) const {
 void Settings::declare_networks(OptionTable& table) {
   const Range share = Range::closed(0, 1);
   const Range rate = Range::above(0, 1);
+  table.add("hold", hold,
+            "The goal must be held, so success is judged at an episode's last step; auto is true "
+            "where an outside environment goes on after a success with the same goal");
   table.add("hidden_width", hidden_width, Range::closed(1, 1024), "Units in each hidden layer");
   table.add("hidden_depth", hidden_depth, Range::closed(1, 8), "Hidden layers of each network");
   table.add("batch_size", batch_size, Range::closed(1, 8192), "Transitions in an update");
@@ -107,6 +110,9 @@ void Settings::declare(OptionTable& table) {
   table.add_choice("top", top, {"auto", "network", "table"},
                    "The top level's chooser: an actor and critic as in the paper, or a table over "
                    "cells of the goal space");
+  table.add("move_effector", move_effector,
+            "Two levels, of which the top says where the effector should go, relative to the "
+            "object; auto is true where an effector is known and top is auto");
   table.add("cell_scale", cell_scale, Range::closed(0.01, 100),
             "The side of a table's cells, against the one derived from the task");
   table.add("max_memory", max_memory, Range::above(0, 1e6).or_none(),

@@ -16,6 +16,8 @@ struct Settings {
   static constexpr int kFewestReplaySteps = 1024;
 
   Top top = Top::kAuto;
+  std::optional<bool> hold;
+  std::optional<bool> move_effector;
   double cell_scale = 1;
   double max_memory = 4;
 

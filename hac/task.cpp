@@ -24,6 +24,29 @@ void check(std::string_view name, std::span<const Number> point, int size) {
   }
 }
 
+void validate_effector(const Task& task) {
+  if (task.effector.empty()) return;
+  if (std::ssize(task.effector) != task.goal.size()) {
+    throw InputError(fmt::format("effector has {} indices; expected one for each of the goal's {}",
+                                 task.effector.size(), task.goal.size()));
+  }
+  const Range numbers = Range::closed(0, task.state_size - 1);
+  for (const int index : task.effector) {
+    check_range("an index in effector", index, numbers);
+    if (std::ranges::count(task.effector, index) > 1 ||
+        std::ranges::count(task.goal.coordinates, index, &Coordinate::index) > 0) {
+      throw InputError(fmt::format(
+          "effector has index {} twice, or the goal has it too; expected the place of what moves "
+          "the object",
+          index));
+    }
+  }
+  for (const int index : task.handling.still) check_range("an index in still", index, numbers);
+  for (const int index : task.handling.tool_actions) {
+    check_range("an index in tool_actions", index, Range::closed(0, task.action_bounds.size() - 1));
+  }
+}
+
 }  // namespace
 
 void check_point(std::string_view name, std::span<const float> point, int size) {
@@ -70,6 +93,7 @@ void Task::validate() const {
     check_range("an index in distractions", index, Range::closed(0, state_size - 1));
   }
   goal.validate("goal", state_size, /*needs_tolerance=*/true);
+  validate_effector(*this);
   if (subgoal.size() > 0) subgoal.validate("subgoal", state_size, /*needs_tolerance=*/false);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -36,6 +38,25 @@ struct Task : TaskOf<Vector> {
   bool has_context = false;
   // Episodes can end away from the goal. Measuring sets it if random actions made one do so.
   bool can_fall = false;
+  // Whether an episode goes on after a success, with the same goal; `hold=auto` follows it. Empty
+  // for an outside environment that has shown no success yet.
+  std::optional<bool> goes_on = false;
+
+  // Where the goal's numbers are an object's place: the state's numbers that are the place of what
+  // moves it, one for each of the goal's. Measuring looks for them if they are left out.
+  std::vector<int> effector;
+  bool may_move_object = true;
+  // What measuring found out about the object and its effector.
+  struct Handling {
+    bool object_lies_still = false;  // random actions hardly move the goal's numbers
+    float contact = kDerive;         // from the effector to the object, when that starts to move
+    float speed = kDerive;          // the most that one of the effector's numbers changes in a step
+    std::vector<int> tool_actions;  // those that do not move the effector, such as fingers
+    std::vector<int> still;         // the state's numbers that actions do not move directly
+
+    bool known() const { return !std::isnan(contact); }
+  } handling;
+
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
 

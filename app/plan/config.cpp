@@ -100,6 +100,15 @@ void migrate_format_1(RunRequest& asked) {
   }
 }
 
+// Likewise for the options that HAC has gained within format 2.
+void migrate_new_options(RunRequest& asked) {
+  const Assignment* learner = asked.find("learner");
+  if (learner == nullptr || learner->value != "hac") return;
+  for (const char* name : {"move_effector"}) {
+    if (asked.find(name) == nullptr) asked.set(Assignment{name, "false"});
+  }
+}
+
 RunRequest read_options(const std::filesystem::path& path, bool stored) {
   RunRequest asked;
   const std::vector<std::string> lines = read_lines(path);
@@ -136,6 +145,7 @@ RunRequest read_options(const std::filesystem::path& path, bool stored) {
   const bool from_a_run = stored || table.contains(kDefaults) ||
                           (!lines.empty() && lines.front().starts_with(kFormat1Heading));
   if (from_a_run && !table.contains(kVersion)) migrate_format_1(asked);
+  if (from_a_run) migrate_new_options(asked);
   return asked;
 }
 

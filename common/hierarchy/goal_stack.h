@@ -68,7 +68,7 @@ class GoalStack {
       Frame& frame = frames_[level];
       ++frame.steps;
       frame.reached = space.reached(level, state, frame.goal);
-      if (frame.reached) highest_reached = level;
+      if (frame.reached && !hierarchy_.holds(level)) highest_reached = level;
     }
 
     Result result = Result::kPrimitive;

@@ -23,8 +23,13 @@ struct Hierarchy {
   int horizon = 1;      // H: the attempts in a segment
   int top_horizon = 1;  // the same for the top level; the step limit if that level is alone
   int middle_horizon = horizon;  // and for the levels between the top and level 0
+  // An episode goes on after a success where it can, and is judged at its last step.
+  bool holds_goal = false;
+  // A subgoal is pursued for all of its attempts, reached or not.
+  bool holds_subgoals = false;
 
   int top() const { return levels - 1; }
+  bool holds(int level) const { return level == top() ? holds_goal : holds_subgoals; }
   int attempts(int level) const {
     if (level == top()) return top_horizon;
     return level == 0 ? horizon : middle_horizon;

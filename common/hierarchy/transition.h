@@ -48,6 +48,7 @@ struct Valuation {
   float gamma;
   float lowest;           // −H where values count attempts
   bool per_step = false;  // values count primitive steps instead
+  bool stays = false;     // the sum goes on at the goal, so leaving it costs again
 };
 
 // The target of a value is reward + discount × the next state's value.
@@ -62,9 +63,10 @@ struct Outcome {
 // lowest value: at −1 a step, merely ending the sum would teach the agent to quit.
 inline Outcome outcome(const Valuation& valuation, bool reached, bool terminated, int steps = 1) {
   const float cost = valuation.per_step ? static_cast<float>(steps) : 1.0F;
-  if (reached) return {1 - cost, 0};
+  if (reached && !valuation.stays) return {1 - cost, 0};
   if (terminated) return {valuation.lowest, 0};
-  return {-cost, cost == 1 ? valuation.gamma : std::pow(valuation.gamma, cost)};
+  return {reached ? 1 - cost : -cost,
+          cost == 1 ? valuation.gamma : std::pow(valuation.gamma, cost)};
 }
 
 // Subgoal testing: whether the proposed subgoal earns the penalty.

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 #include <pthread.h>
 
 #include <hindsight/common/support/parallel.h>
@@ -68,6 +69,27 @@ void Workers::spread(int count, const void* body, void (*call)(const void*, int)
   };
   work.give();
   arena_->execute([&] { tbb::parallel_for(0, count, piece, tbb::simple_partitioner()); });
+  results.take();
+}
+
+void Workers::overlap(const std::function<void()>& here, const std::function<void()>& aside) {
+  if (threads_ == 1 || threads_are_lost) {
+    here();
+    return aside();
+  }
+  Handover work;
+  Handover results;
+  work.give();
+  arena_->execute([&] {
+    tbb::task_group group;
+    group.run([&] {
+      work.take();
+      aside();
+      results.give();
+    });
+    here();
+    group.wait();
+  });
   results.take();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 namespace hindsight {
@@ -29,6 +30,9 @@ class Workers {
     spread(count, &body,
            [](const void* erased, int index) { (*static_cast<const Body*>(erased))(index); });
   }
+
+  // Calls `here` on this thread while another calls `aside`, and waits for both. Neither may throw.
+  void overlap(const std::function<void()>& here, const std::function<void()>& aside);
 
  private:
   struct Arena;

@@ -32,6 +32,10 @@ class Environment {
   virtual void reset(const EpisodeKey& episode, Point& state, Point& goal) = 0;
   virtual Ending step(const Point& action, Point& state) = 0;
 
+  // After a step that gave kSuccess: whether the episode can go on with the same goal. Only a run
+  // that holds its goal asks.
+  virtual bool goes_on() const { return true; }
+
   // The fewest steps that solve the episode just reset, where known. Only evaluation asks.
   virtual std::optional<double> shortest_steps() const { return std::nullopt; }
 };

@@ -64,6 +64,8 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
   result.success_low = test.success_low();
   result.success_high = test.success_high();
   result.path_ratio = test.path_ratio();
+  result.touched_rate = test.touched_rate();
+  result.started_solved = test.started_solved();
   return result;
 }
 

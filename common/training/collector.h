@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -31,13 +32,16 @@ class Collector {
         tallies_(options.levels),
         counters_{.steps = steps_spent} {
     rollout_.explore(seed_, *options.test_rate);
+    // Where steps are dear, the learner works while the world does, and so is one step behind.
+    if (task.costly) meanwhile_ = [&learner] { learner.learn(); };
   }
 
   const Counters& counters() const { return counters_; }
   // Of the first lane.
   bool in_episode() { return rollout_[0].running(); }
 
-  // A step in every lane. With `truncate`, it is the last of each episode.
+  // A step in every lane, and the updates that are due. With `truncate`, it is the last of each
+  // episode.
   void tick(bool truncate) {
     for (int lane = 0; lane < rollout_.size(); ++lane) {
       if (!rollout_[lane].running()) begin(lane, episodes_begun_++);
@@ -45,8 +49,9 @@ class Collector {
     }
     rollout_.tick(
         learner_, [this](int lane, const Record<Point>& record) { feed(lane, record); },
-        [this](int lane) { finish(lane); });
+        [this](int lane) { finish(lane); }, meanwhile_);
     counters_.steps += rollout_.size();
+    if (!meanwhile_) learner_.learn();
   }
 
   // How a level's subgoals fared since the last call.
@@ -178,6 +183,7 @@ class Collector {
   std::uint64_t seed_;
   int step_limit_;
   Rollout<Space> rollout_;
+  std::function<void()> meanwhile_;
   std::vector<Episode> episodes_;  // of each lane
   std::vector<Tally> tallies_;     // of each level
   Counters counters_;

@@ -20,6 +20,7 @@ void Evaluation::add(Ending ending, int steps, std::optional<double> shortest_st
   ++episodes_;
   steps_ += steps;
   if (ending == Ending::kUnstable) ++unstable_;
+  if (ending == Ending::kTerminated) ++crashes_;
   if (ending != Ending::kSuccess) return;
   ++successes_;
   longest_stall_ = std::max(longest_stall_, stall);
@@ -29,12 +30,6 @@ void Evaluation::add(Ending ending, int steps, std::optional<double> shortest_st
   ratio_sum_ += ratio;
   ratio_squares_ += ratio * ratio;
 }
-
-double Evaluation::success_rate() const {
-  return static_cast<double>(successes_) / std::max(episodes_, 1);
-}
-
-double Evaluation::mean_steps() const { return steps_ / std::max(episodes_, 1); }
 
 std::optional<double> Evaluation::path_ratio() const {
   if (ratios_ == 0) return std::nullopt;

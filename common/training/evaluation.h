@@ -61,16 +61,29 @@ class Evaluation {
  public:
   void add(Ending ending, int steps, std::optional<double> shortest_steps, int stall = 0);
   void count_played(std::int64_t steps) { steps_played_ += steps; }
+  // Of the episode just added.
+  void count_visits(bool started_solved, bool touched) {
+    started_solved_ += started_solved ? 1 : 0;
+    touched_ += touched ? 1 : 0;
+  }
 
   int episodes() const { return episodes_; }
   int unstable_episodes() const { return unstable_; }
   int successes() const { return successes_; }
-  double success_rate() const;
+  // Where the goal is held, of being there at the last step.
+  double success_rate() const { return share(successes_); }
+  // Of being there after any step.
+  double touched_rate() const { return share(touched_); }
+  // Of failing at the step limit, and of failing sooner, as by a fall.
+  double timeout_rate() const { return share(episodes_ - successes_ - crashes_ - unstable_); }
+  double crash_rate() const { return share(crashes_); }
+  // Episodes whose start was at the goal. They are played and judged like any other.
+  int started_solved() const { return started_solved_; }
   // The rate's 95% interval.
   double success_low() const { return rate_interval(successes_, episodes_).low; }
   double success_high() const { return rate_interval(successes_, episodes_).high; }
   // Over all episodes, failed ones too.
-  double mean_steps() const;
+  double mean_steps() const { return share(steps_); }
   // The mean of steps ÷ shortest path over the successes, where the task knows that path.
   std::optional<double> path_ratio() const;
   double path_ratio_error() const;
@@ -80,7 +93,12 @@ class Evaluation {
   int longest_stall() const { return longest_stall_; }
 
  private:
+  double share(double count) const { return episodes_ > 0 ? count / episodes_ : 0; }
+
   int episodes_ = 0;
+  int touched_ = 0;
+  int crashes_ = 0;
+  int started_solved_ = 0;
   int successes_ = 0;
   int unstable_ = 0;
   int ratios_ = 0;

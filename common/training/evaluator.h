@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include <hindsight/common/options/option.h>
@@ -53,6 +54,7 @@ class Evaluator {
     bool stuck = false;
     std::optional<Trace> trace;
     std::optional<TransitionLog<Space>> log;
+    bool started_solved = false;
   };
 
   static int lanes_for(const TaskTerms& task) {
@@ -63,15 +65,26 @@ class Evaluator {
   void begin(int index, int number, const EvaluationRequest& request) {
     Lane<Space>& lane = rollout_[index];
     lane.begin({Random(request.seed, request.purpose, number).bits(), number, /*training=*/false});
-    Episode& episode =
-        episodes_[index] = {lane.environment->shortest_steps(), Stall<Space>(step_limit_)};
+    const Hierarchy hierarchy = policy_->hierarchy();
+    // An episode that holds its goal takes all its steps, however short its path.
+    const auto shortest = hierarchy.holds_goal ? std::nullopt : lane.environment->shortest_steps();
+    Episode& episode = episodes_[index] = {shortest, Stall<Space>(step_limit_)};
+    episode.started_solved = starts_solved(lane);
     if (request.on_trace) episode.trace = Trace{to_vector(lane.goal), {to_vector(lane.state)}};
     if (request.on_transition) {
-      std::vector<Valuation> valuations(policy_->hierarchy().levels);
+      std::vector<Valuation> valuations(hierarchy.levels);
       int level = 0;
       for (Valuation& valuation : valuations) valuation = policy_->valuation(level++);
       episode.log.emplace(policy_->space(), std::move(valuations), request.rules);
     }
+  }
+
+  bool starts_solved(const Lane<Space>& lane) const {
+    if constexpr (std::is_same_v<Point, Vector>) {
+      policy_->space().check_state(lane.state);
+      policy_->space().check_goal(lane.goal);
+    }
+    return policy_->space().reached(policy_->hierarchy().top(), lane.state, lane.goal);
   }
 
   // False if interrupted.
@@ -121,6 +134,7 @@ class Evaluator {
     Episode& episode = episodes_[index];
     evaluation.add(lane.ending, episode.stuck ? step_limit_ : lane.steps, episode.shortest_steps,
                    episode.stall.longest());
+    evaluation.count_visits(episode.started_solved, lane.touched);
     if (episode.trace) {
       episode.trace->success = lane.ending == Ending::kSuccess;
       std::sort(episode.trace->subgoals.begin(), episode.trace->subgoals.end(),

@@ -36,7 +36,7 @@ concept Learner = HierarchicalPolicy<L> &&
   // A slice of the work before a tick, called until it returns true, so that long work can pause.
   // The learner must act as it did before until then.
   { learner.prepare() } -> std::same_as<bool>;
-  // After each tick.
+  // Once a tick. Where steps are dear, another thread calls it while they are taken.
   learner.learn();
   learner.take_progress(index, progress);
   // The top level's value of a state and a goal.

@@ -66,6 +66,8 @@ struct Summary {
   std::optional<double> success_low;  // its 95% interval
   std::optional<double> success_high;
   std::optional<double> path_ratio;
+  std::optional<double> touched_rate;  // above success_rate where a held goal was left again
+  int started_solved = 0;              // of the test's episodes
   // Why the learner could not go on, or what it knows of why the target was missed. Often empty.
   std::string message;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -26,6 +27,7 @@ struct Lane {
   Point goal{};
   int steps = 0;                       // of this episode
   Ending ending = Ending::kTimeLimit;  // of the last step; a new lane has no episode
+  bool touched = false;                // the goal, at any step of this episode
   bool moved = false;                  // in this tick
   bool truncating = false;             // the next step ends the episode, as the step limit does
   std::exception_ptr failure;          // of its environment, in this tick
@@ -36,6 +38,7 @@ struct Lane {
     environment->reset(episode, state, goal);
     stack.begin(goal, /*noisy=*/episode.training);
     steps = 0;
+    touched = false;
     ending = Ending::kNone;
   }
 };
@@ -48,7 +51,9 @@ class Rollout {
 
   // `workers` must outlive the rollout.
   Rollout(const TaskOf<Point>& task, const Hierarchy& hierarchy, int lanes, Workers& workers)
-      : step_limit_(task.step_limit), workers_(task.costly ? &workers : nullptr) {
+      : step_limit_(task.step_limit),
+        holds_goal_(hierarchy.holds_goal),
+        workers_(task.costly ? &workers : nullptr) {
     for (int index = 0; index < lanes; ++index) {
       lanes_.push_back({task.make_environment(), GoalStack<Space>(hierarchy)});
     }
@@ -71,14 +76,15 @@ class Rollout {
   // One primitive step of every running lane. Calls sink(lane, record) for each attempt that
   // finishes, then finished(lane) if the episode is over. An environment that throws ends its
   // episode as unstable, and the tick is completed first, so that all is left fit to be saved.
+  // `meanwhile` runs after the choices are made: on another thread, while dear steps are taken.
   template <HierarchicalPolicy Policy, class Sink, class Finished>
-  void tick(Policy& policy, Sink&& sink, Finished&& finished) {
+  void tick(Policy& policy, Sink&& sink, Finished&& finished,
+            const std::function<void()>& meanwhile = {}) {
     for (const Lane<Space>& lane : lanes_) {
       if (lane.running() && lane.steps == 0) check_points(policy.space(), lane);
     }
     descend(policy);
-    step(policy.space());
-    std::exception_ptr failure;
+    std::exception_ptr failure = step_during(policy.space(), meanwhile);
     for (int index = 0; index < size(); ++index) {
       Lane<Space>& lane = lanes_[index];
       if (!lane.moved) continue;
@@ -120,6 +126,24 @@ class Rollout {
     }
   }
 
+  // Gives what `meanwhile` threw.
+  std::exception_ptr step_during(const Space& space, const std::function<void()>& meanwhile) {
+    std::exception_ptr failure;
+    if (!meanwhile) {
+      step(space);
+      return failure;
+    }
+    const auto guarded = [&] {
+      try {
+        meanwhile();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    };
+    workers_->overlap([&] { step(space); }, guarded);
+    return failure;
+  }
+
   void step(const Space& space) {
     const auto step_lane = [this, &space](int index) {
       Lane<Space>& lane = lanes_[index];
@@ -133,6 +157,10 @@ class Rollout {
         lane.ending = Ending::kUnstable;
       }
       const bool last = ++lane.steps == step_limit_ || lane.truncating;
+      if (lane.ending == Ending::kSuccess) {
+        lane.touched = true;
+        if (holds_goal_ && !last && lane.environment->goes_on()) lane.ending = Ending::kNone;
+      }
       if (last && lane.running()) lane.ending = Ending::kTimeLimit;
     };
     if (workers_ != nullptr) {
@@ -143,6 +171,7 @@ class Rollout {
   }
 
   int step_limit_;
+  bool holds_goal_;
   Workers* workers_;  // null where steps are too cheap to spread
   bool training_ = false;
   double test_rate_ = 0;

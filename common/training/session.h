@@ -50,7 +50,6 @@ class Session final : public Agent::Engine {
       }
       const bool truncate = !task_.repeatable && overdue();
       collector_.tick(truncate);
-      learner_.learn();
       if (truncate) return;
     }
   }

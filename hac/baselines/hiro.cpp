@@ -107,6 +107,7 @@ Planner planner(const Settings& settings) {
       return std::make_unique<NetworkChooser>(seat, NetworkChooser::Algorithm::kTd3,
                                               make_sampler(seat, given));
     });
+    plan_holding(task, plan);
     plan_memory(plan, /*networks=*/3);
     return plan;
   };

@@ -26,7 +26,7 @@ void ActorRunner::act(const Space& space, const nn::Mlp& actor,
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const auto output = std::span(outputs_).subspan(i * size, size);
       if (batch[i].noise) explore(*batch[i].noise, output);
-      space.to_choice(level_, *batch[i].state, output, *batch[i].choice);
+      space.to_choice(level_, *batch[i].state, output, *batch[i].choice, *batch[i].goal);
     }
     decisions = decisions.subspan(batch.size());
   }

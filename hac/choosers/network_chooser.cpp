@@ -100,7 +100,7 @@ float NetworkChooser::value(const Vector& state, const Vector& goal) {
   Vector input(average_actor_.inputs());
   Vector output(choice.size());
   space.encode(seat_.level, state, goal, input);
-  space.to_output(seat_.level, state, choice, output);
+  space.to_output(seat_.level, state, choice, output, goal);
   float q = 0;
   networks_.value(input, output, std::span(&q, 1));
   return q;

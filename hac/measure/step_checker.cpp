@@ -32,6 +32,8 @@ class StepCheckerdEnvironment final : public Environment<Vector> {
     return ending;
   }
 
+  bool goes_on() const override { return checker_.goes_on(); }
+
  private:
   std::shared_ptr<GoalEnvironment> environment_;
   StepChecker checker_;
@@ -64,7 +66,7 @@ void StepChecker::begin(const Observation& observation) {
     goal_[i] = observation.goal[i] - origin_at(format_.goal_origin, i);
   }
   steps_ = 0;
-  flag_was_set_ = false;
+  flag_was_set_ = goes_on_ = false;
 }
 
 Ending StepChecker::advance(const Observation& observation) {
@@ -74,6 +76,8 @@ Ending StepChecker::advance(const Observation& observation) {
   flag_was_set_ |= flag;
   const bool goal_moved = !std::ranges::equal(observation.goal, reported_goal_, same_number);
   // Some environments draw a new goal on success, where an episode of ours ends.
+  const bool just_met = std::exchange(goes_on_, false);
+  if (goal_moved && just_met) return Ending::kSuccess;
   const bool goal_was_met = assumptions_.flagged ? flag_was_set_ : distance() <= 1;
   if (goal_moved && !goal_was_met && !over) {
     throw InputError(fmt::format(
@@ -84,7 +88,10 @@ Ending StepChecker::advance(const Observation& observation) {
   ++steps_;
   // The flag then speaks of the new goal.
   if (goal_moved && assumptions_.flagged && !flag) return Ending::kTerminated;
-  if (succeeded(observation)) return Ending::kSuccess;
+  if (succeeded(observation)) {
+    goes_on_ = !over && !goal_moved;
+    return Ending::kSuccess;
+  }
   if (observation.terminated || goal_moved) return Ending::kTerminated;
   if (observation.truncated) return Ending::kTimeLimit;
   if (assumptions_.ends_by_step_limit && steps_ == step_limit_) {

@@ -32,6 +32,8 @@ class StepChecker {
   void begin(const Observation& observation);
   Ending advance(const Observation& observation);
 
+  // Whether the last step was a success after which the episode goes on with the same goal.
+  bool goes_on() const { return goes_on_; }
   const Vector& state() const { return state_; }
   const Vector& goal() const { return goal_; }
   // From the state to the goal, in tolerances.
@@ -53,6 +55,7 @@ class StepChecker {
   Numbers reported_goal_;
   int steps_ = 0;
   bool flag_was_set_ = false;
+  bool goes_on_ = false;
 };
 
 // Makes `task` run on `environment`, under a checker.

@@ -34,6 +34,7 @@ class Surveyor {
   Surveyor(GoalEnvironment& environment, Task task)
       : trials_(environment, task), found_{std::move(task)} {
     found_.assumptions.observation_size = found_.task.state_size;
+    found_.task.goes_on.reset();
   }
 
   Survey run(const GoalHints& hints) {
@@ -276,6 +277,7 @@ class Surveyor {
             "that was given. Leave out tolerance=, or make the environment's own as tight",
             trials_.environment().flag_name()));
       }
+      if (ending == Ending::kSuccess && !step.truncated) task().goes_on = steps.goes_on();
       if (ending != Ending::kNone) break;
     }
     return steps.distance() <= 1;

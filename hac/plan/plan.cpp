@@ -86,8 +86,21 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   if (plan.space.levels[0].view.find<OwnFrame>()) {
     plan.notes.emplace_back("level 0 sees the world from the walker's own point of view");
   }
+  plan_holding(task, plan);
   plan_memory(plan, /*networks=*/2);
   return plan;
+}
+
+void plan_holding(const Task& task, Plan& plan) {
+  std::optional<bool>& hold = plan.settings.hold;
+  if (!hold) hold = task.goes_on;
+  plan.space.hierarchy.holds_goal = hold.value_or(true);
+  if (!hold) {
+    plan.notes.emplace_back("if episodes go on after a success, their last step is judged");
+  } else if (*hold) {
+    plan.space.train_for_staying();
+    plan.notes.emplace_back("the goal must be held: success is judged at an episode's last step");
+  }
 }
 
 }  // namespace hindsight::hac

@@ -17,7 +17,7 @@ namespace hindsight::hac {
 // A stack of levels with every number resolved: all that the learner reads.
 struct Plan {
   Options options;
-  Settings settings;  // only gamma may stay empty, since it then differs from level to level
+  Settings settings;  // only gamma and hold may stay empty, to follow the level or the world
   Space space;        // each level's goal space and view
   std::vector<MakeChooser> choosers;
 
@@ -40,6 +40,9 @@ using Planner = std::function<Plan(const Task&, const Options&)>;
 
 // HAC's stack.
 Plan make_plan(const Task& task, const Options& options, const Settings& settings);
+
+// Resolves `hold`, as far as the task has shown what follows a success.
+void plan_holding(const Task& task, Plan& plan);
 
 // Sets the plan's replay_steps, if open, and its bytes, with `networks` networks a level. More than
 // the limit is an InputError.

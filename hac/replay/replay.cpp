@@ -13,7 +13,7 @@ std::int64_t oldest(const Ring<Stretch>& ring) { return ring[ring.begin()][0].fi
 
 int floats_per_step(const Space& space) {
   int size = 2 * space.state_size() + space.action_size();
-  for (const LevelSpace& level : space.levels) size += level.goal.size();
+  for (const LevelSpace& level : space.levels) size += level.goal_size();
   return size;
 }
 
@@ -29,7 +29,7 @@ Replay::Replay(const Space& space, const Rules& rules, int capacity)
   for (const LevelSpace& level : space.levels) {
     const std::size_t room = levels_.empty() ? 1 : std::max(capacity / kStepsPerAttempt, 1);
     levels_.push_back({offset, {1, room}, {level.choices.size(), room}, {1, room}});
-    offset += level.goal.size();
+    offset += level.goal_size();
     hindsight_action_.reserve(level.choices.size());
   }
 }

@@ -47,7 +47,7 @@ class Replay {
   // Whether the goal that `level` pursued in a step is known yet: its attempt has finished.
   bool has_goal(int level, std::int64_t step) const { return step < levels_[level].recorded; }
   std::span<const float> goal(int level, std::int64_t step) const {
-    return points_[step].subspan(levels_[level].goal_offset, space_->levels[level].goal.size());
+    return points_[step].subspan(levels_[level].goal_offset, space_->levels[level].goal_size());
   }
 
   // The last step of the segment of `level` that holds `step`; so far, if it is still open.

@@ -31,6 +31,7 @@ class EndingEarly final : public Environment<Vector> {
     return ++steps_here_ == rules_.patience ? Ending::kTimeLimit : Ending::kNone;
   }
 
+  bool goes_on() const override { return inner_->goes_on(); }
   std::optional<double> shortest_steps() const override { return inner_->shortest_steps(); }
 
  private:

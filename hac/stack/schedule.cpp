@@ -24,8 +24,12 @@ int Schedule::take(int level) {
 }
 
 void Schedule::serialize(const Archive& archive) {
-  // Each tick ends with less than a round due at the top, and its share at the other levels.
-  const double most_due = plan_->round.updates * std::max(*plan_->settings.lower_updates, 1.0) + 2;
+  // Less than a round is due at the top, and what one tick added; the others have their share.
+  const Settings& settings = plan_->settings;
+  const double tick =
+      *plan_->options.lanes * (2 * *settings.updates_per_step + settings.updates_per_episode);
+  const double most_due =
+      (plan_->round.updates + tick) * std::max(*settings.lower_updates, 1.0) + 2;
   for (int level = 0; level < std::ssize(due_); ++level) {
     archive.group("level", level).value("updates_due", due_[level]);
     if (archive.loading() && !Range::closed(0, most_due).contains(due_[level])) {

@@ -7,8 +7,38 @@
 
 #include <hindsight/hac/stack/space.h>
 #include <hindsight/hac/task.h>
+#include <hindsight/hac/views/object_frame.h>
 
 namespace hindsight::hac {
+namespace {
+
+// It is stored only if set.
+void serialize_flag(const Archive& archive, std::string_view name, bool& flag) {
+  std::uint8_t set = 1;
+  if (archive.loading()) flag = archive.contains(name);
+  if (flag) archive.value(name, set);
+}
+
+void serialize_effector_parts(const Archive& archive, Space& space, int level) {
+  ChoiceRange& choices = space.levels[level].choices;
+  serialize_flag(archive, "around_object", choices.around_object);
+  if (archive.loading()) choices.tool_actions.clear();
+  if (archive.loading() ? archive.contains("tool_actions") : !choices.tool_actions.empty()) {
+    archive.vector("tool_actions", choices.tool_actions);
+  }
+  const auto is_action = [&](int index) {
+    return level == 0 && space.hierarchy.levels > 1 && index >= 0 && index < choices.size();
+  };
+  const bool has_place =
+      level > 0 && space.levels[level - 1].goal.size() == space.levels[level].goal.size();
+  if (!std::ranges::all_of(choices.tool_actions, is_action) ||
+      (choices.around_object && !has_place) ||
+      (choices.relative && !space.levels[level - 1].choices.tool_actions.empty())) {
+    archive.refuse("its sizes disagree");
+  }
+}
+
+}  // namespace
 
 ChoiceRange ChoiceRange::within(std::span<const Interval> bounds) {
   ChoiceRange range;
@@ -49,17 +79,28 @@ bool Space::is_action(std::span<const float> action) const {
 }
 
 void Space::to_choice(int level, std::span<const float> state, std::span<const float> output,
-                      std::span<float> choice) const {
+                      std::span<float> choice, std::span<const float> goal) const {
   const ChoiceRange& range = levels[level].choices;
   for (int i = 0; i < range.size(); ++i) {
     choice[i] = range.centre[i] + range.radius[i] * output[i];
     if (range.relative) choice[i] += levels[level - 1].goal.coordinates[i].of(state);
   }
+  if (range.around_object) ObjectFrame({levels[level].goal, state, goal}).to_world(choice);
+  int tool = levels[level].goal.size();
+  for (const int action : range.tool_actions) {
+    choice[action] = std::clamp(goal[tool++], range.centre[action] - range.radius[action],
+                                range.centre[action] + range.radius[action]);
+  }
 }
 
 bool Space::to_output(int level, std::span<const float> state, std::span<const float> choice,
-                      std::span<float> output) const {
+                      std::span<float> output, std::span<const float> goal) const {
   const ChoiceRange& range = levels[level].choices;
+  if (range.around_object) {
+    std::ranges::copy(choice, output.begin());
+    ObjectFrame({levels[level].goal, state, goal}).from_world(output);
+    choice = output;
+  }
   bool inside = true;
   for (int i = 0; i < range.size(); ++i) {
     float offset = choice[i] - range.centre[i];
@@ -90,6 +131,8 @@ void Space::serialize(const Archive& archive) {
     archive.value("state_size", state_numbers);
   }
   if (state_numbers < 1 || state_numbers > kMaxPointSize) archive.refuse("its sizes disagree");
+  serialize_flag(archive, "holds_goal", hierarchy.holds_goal);
+  serialize_flag(archive, "holds_subgoals", hierarchy.holds_subgoals);
   levels.resize(hierarchy.levels);
   for (int level = 0; level < hierarchy.levels; ++level) {
     LevelSpace& space = levels[level];
@@ -101,11 +144,12 @@ void Space::serialize(const Archive& archive) {
     space.valuation.per_step = level == 0;
     group.value("gamma", space.valuation.gamma);
     group.value("lowest_value", space.valuation.lowest);
+    serialize_flag(group, "stays", space.valuation.stays);
     check_scales(group, std::array{space.valuation.gamma, space.valuation.lowest});
 
     ChoiceRange& choices = space.choices;
     group.vector("choice_radius", choices.radius);
-    const int size = level == 0 ? action_size() : levels[level - 1].goal.size();
+    const int size = level == 0 ? action_size() : levels[level - 1].goal_size();
     serialize_scales(group, "choice_radius", choices.radius, size);
     serialize_scales(group, "choice_centre", choices.centre, size);
     if (archive.loading()) choices.full_radius.clear();
@@ -116,6 +160,7 @@ void Space::serialize(const Archive& archive) {
     std::uint8_t relative = choices.relative;
     group.value("relative", relative);
     choices.relative = relative != 0 && level > 0;
+    serialize_effector_parts(group, *this, level);
   }
   format.serialize(archive.group("observation"), state_size(), goal_size());
 }

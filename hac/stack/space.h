@@ -19,6 +19,11 @@ struct ChoiceRange {
   bool relative = false;
   // If not empty, `radius` is a share of this that follows how often the body falls.
   Vector full_radius;
+  // Level 0's: the actions that the level above sets. They follow the subgoal's own numbers.
+  std::vector<int> tool_actions;
+  // A top level's: its subgoals are places relative to the object that the task's goal is about,
+  // with the first axis turned toward that goal.
+  bool around_object = false;
 
   // For actions, which no rounding takes past `bounds`.
   static ChoiceRange within(std::span<const Interval> bounds);
@@ -35,6 +40,9 @@ struct LevelSpace {
   Valuation valuation{};
   View view;
   ChoiceRange choices;
+
+  // Of what the level is asked for.
+  int goal_size() const { return goal.size() + static_cast<int>(choices.tool_actions.size()); }
 };
 
 // The goals of every level, and the translation between the world's numbers and the networks'.
@@ -50,6 +58,11 @@ struct Space {
   int goal_size() const { return levels.back().goal.size(); }
   int action_size() const { return levels.front().choices.size(); }
 
+  // Every level then values staying at its goal, and not only getting there.
+  void train_for_staying() {
+    for (LevelSpace& level : levels) level.valuation.stays = true;
+  }
+
   // Of what an environment gave; these throw an InputError.
   void check_state(const Vector& state) const;
   void check_goal(const Vector& goal) const;
@@ -61,7 +74,7 @@ struct Space {
   }
 
   void achieved(int level, std::span<const float> state, Vector& goal) const {
-    goal.resize(levels[level].goal.size());
+    goal.resize(levels[level].goal_size());
     levels[level].goal.achieved(state, goal);
   }
 
@@ -70,13 +83,14 @@ struct Space {
     levels[level].view.encode({levels[level].goal, state, goal}, input);
   }
 
-  // From an actor's output in [-1, 1] to an action or subgoal.
+  // From an actor's output in [-1, 1] to an action or subgoal. The level's `goal` is needed only in
+  // a stack that moves an effector.
   void to_choice(int level, std::span<const float> state, std::span<const float> output,
-                 std::span<float> choice) const;
+                 std::span<float> choice, std::span<const float> goal = {}) const;
 
   // The way back. A choice out of range is clipped, and gives false.
   bool to_output(int level, std::span<const float> state, std::span<const float> choice,
-                 std::span<float> output) const;
+                 std::span<float> output, std::span<const float> goal = {}) const;
 
   void serialize(const Archive& archive);
   // For a checkpoint. Its networks were trained on the stored scales, whatever measuring the task

@@ -35,7 +35,17 @@ void Stack::record(int lane, const Record<Vector>& record) {
   LevelSpace& level = plan_.space.levels[record.level];
   level.view.observe({level.goal, record.state, record.goal});
   level.choices.observe(record.terminated());
+  notice_holding(record);
   StackOf::record(lane, record);
+}
+
+// Under hold=auto, an environment may only show in training that it goes on after a success.
+void Stack::notice_holding(const Record<Vector>& record) {
+  if (plan_.settings.hold || !hierarchy().holds_goal || record.level != hierarchy().top()) return;
+  if (record.ending == Ending::kNone &&
+      space().reached(record.level, record.next_state, record.goal)) {
+    plan_.space.train_for_staying();
+  }
 }
 
 void Stack::end_episode(int lane, Ending ending) {

@@ -36,6 +36,8 @@ class Stack : public StackOf<Chooser> {
   void serialize(const Archive& archive);
 
  private:
+  void notice_holding(const Record<Vector>& record);
+
   Workers* workers_;
   Plan plan_;
   std::vector<Replay> replays_;  // of each lane

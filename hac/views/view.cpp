@@ -20,7 +20,9 @@ std::vector<Feature> stored_features(const Archive& archive) {
                                                         {"offset_scale", WayToGoal{}},
                                                         {"heading.orientation", OwnFrame{}},
                                                         {"running.mean", RunningNormalization()},
-                                                        {"places.columns", PlaceCells{}}};
+                                                        {"places.columns", PlaceCells{}},
+                                                        {"bearing_scale", Bearing{}},
+                                                        {"effector", AroundObject{}}};
   std::vector<Feature> features;
   for (const auto& [tensor, feature] : marks) {
     if (archive.contains(tensor)) features.push_back(feature);

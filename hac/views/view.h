@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include <hindsight/hac/views/bearing.h>
+#include <hindsight/hac/views/object_frame.h>
 #include <hindsight/hac/views/own_frame.h>
 #include <hindsight/hac/views/place_cells.h>
 #include <hindsight/hac/views/running_normalization.h>
@@ -14,8 +16,8 @@
 namespace hindsight::hac {
 
 // Each adds size() inputs, or reworks those before it. A view has them in this order.
-using Feature =
-    std::variant<ScaledState, ScaledGoal, WayToGoal, OwnFrame, RunningNormalization, PlaceCells>;
+using Feature = std::variant<ScaledState, ScaledGoal, WayToGoal, OwnFrame, RunningNormalization,
+                             PlaceCells, Bearing, AroundObject>;
 
 // The numbers that a level's networks see. A level without networks has an empty view.
 class View {

@@ -116,6 +116,24 @@ nb::object describe(const hac::Heading& heading) {
   return fields;
 }
 
+nb::object describe(const hac::Task::Handling& handling) {
+  nb::dict fields;
+  fields["object_lies_still"] = handling.object_lies_still;
+  fields["contact"] = describe(handling.contact);
+  fields["speed"] = describe(handling.speed);
+  fields["tool_actions"] = handling.tool_actions;
+  fields["still"] = handling.still;
+  return fields;
+}
+
+hac::Task::Handling read_handling(nb::handle handling) {
+  return {.object_lies_still = nb::cast<bool>(handling.attr("object_lies_still")),
+          .contact = read_figure(handling.attr("contact")),
+          .speed = read_figure(handling.attr("speed")),
+          .tool_actions = nb::cast<std::vector<int>>(handling.attr("tool_actions")),
+          .still = nb::cast<std::vector<int>>(handling.attr("still"))};
+}
+
 }  // namespace
 
 void read(nb::handle value, Vector& point) { read_numbers(value, point); }
@@ -162,6 +180,10 @@ hac::Task read_task(nb::handle description) {
   task.set_origin(origin);
   task.format.keys = nb::cast<std::string>(description.attr("layout").attr("to_text")());
   task.distractions = nb::cast<std::vector<int>>(description.attr("distractions"));
+  task.goes_on = nb::cast<std::optional<bool>>(description.attr("goes_on"));
+  task.effector = nb::cast<std::vector<int>>(description.attr("effector"));
+  task.may_move_object = nb::cast<bool>(description.attr("may_move_object"));
+  task.handling = read_handling(description.attr("handling"));
   task.may_be_walker = nb::cast<bool>(description.attr("may_be_walker"));
   if (const nb::object heading = description.attr("heading"); !heading.is_none()) {
     const auto index = [&](const char* name) { return nb::cast<int>(heading.attr(name)); };
@@ -192,6 +214,9 @@ nb::dict describe(const hac::Task& task) {
   fields["region"] = task.goal.region == Projection::Region::kBall ? "ball" : "box";
   fields["heading"] = describe(task.heading);
   fields["distractions"] = task.distractions;
+  fields["goes_on"] = task.goes_on;
+  fields["effector"] = task.effector;
+  fields["handling"] = describe(task.handling);
   fields["origin"] = task.format.state_origin;
   return fields;
 }

@@ -136,6 +136,8 @@ class GuardedEnvironment final : public Environment<Point> {
     return ending;
   }
 
+  bool goes_on() const override { return inner_->goes_on(); }
+
  private:
   std::unique_ptr<Environment<Point>> inner_;
   Deferred* failure_;

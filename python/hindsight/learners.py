@@ -48,6 +48,8 @@ class HAC(Agent):
         heading: Where a walker's state holds its place, orientation and velocity; None for none.
         costly: Whether a step is dear, and so worth more updates. By default it is, except where
             a built-in task's environment says otherwise.
+        effector: Where the goal is an object's place, the indices of the place of what moves it,
+            one for each of the goal's numbers; None for none.
         verbose: Show what was derived, and progress, on standard error.
         **options: Those of the command line, such as levels, seed, horizon, preset and map.
     """
@@ -70,6 +72,7 @@ class HAC(Agent):
         success_key: str | None = "auto",
         heading: Heading | Literal["auto"] | None = "auto",
         costly: bool | None = None,
+        effector: Sequence[int] | Literal["auto"] | None = "auto",
         verbose: bool = True,
         **options: Any,
     ) -> None:
@@ -88,14 +91,15 @@ class HAC(Agent):
             success_key,
             heading,
             costly,
+            effector,
         )
         options = {"learner": "hac"} | options
         if (name := spaces.built_in(env)) is not None:
             # The task takes those that are options of its own, and refuses the others.
-            automatic = {
-                each: None for each in ("success_key", "heading") if vars(given)[each] == "auto"
+            named = {
+                key: None if isinstance(value, str) and value == "auto" else value
+                for key, value in vars(given).items()
             }
-            named = vars(given) | automatic
             self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
             return
         env = spaces.instance(env)

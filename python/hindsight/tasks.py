@@ -55,6 +55,22 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Handling:
+    """What was measured of an object and of the effector that moves it."""
+
+    object_lies_still: bool = False
+    """Random actions hardly move the goal's numbers."""
+    contact: float | None = None
+    """From the effector to the object, when that starts to move."""
+    speed: float | None = None
+    """The most that one of the effector's numbers changes in a step."""
+    tool_actions: Sequence[int] = ()
+    """The actions that do not move the effector, such as fingers."""
+    still: Sequence[int] = ()
+    """The state's numbers that actions do not move directly."""
+
+
+@dataclass(frozen=True)
 class ContinuousTask:
     """An environment as HAC sees it. The state is the flattened observation with any further
     entries of its dict, followed by `achieved_goal` where those do not contain it."""
@@ -79,6 +95,13 @@ class ContinuousTask:
     """Whether a heading that is left out is looked for."""
     distractions: Sequence[int] = ()
     """The state's numbers that a level 0 under a table does not see."""
+    goes_on: bool | None = False
+    """An episode goes on after a success, with the same goal; None if none was seen."""
+    effector: Sequence[int] = ()
+    """Where the goal is an object's place, the state's numbers for the place of what moves it."""
+    may_move_object: bool = True
+    """Whether an effector that is left out is looked for."""
+    handling: Handling = field(default_factory=Handling)
     costly: bool = True
     """A step is dear, and so worth more updates."""
     layout: Layout = field(default_factory=Layout)
@@ -102,7 +125,6 @@ class ContinuousTask:
             f"{len(self.action_bounds)} actions, step_limit {self.step_limit}, "
             f"costly {self.costly}",
             f"success by {' and '.join(tests)}; region {self.region}",
-            "an episode ends at its first success: staying at the goal is not learned or counted",
         ]
         if self.layout.keys:
             lines.append(f"state from {', '.join(map(dotted, self.layout.keys))}")
@@ -154,6 +176,8 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         state_bounds=measured["state_bounds"],
         heading=Heading(**heading) if (heading := measured.get("heading")) else None,
         distractions=measured.get("distractions", []),
+        effector=measured.get("effector", []),
+        handling=Handling(**measured.get("handling", {})),
     )
 
 

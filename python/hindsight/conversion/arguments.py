@@ -39,6 +39,7 @@ class Overrides:
     success_key: str | None = "auto"
     heading: Heading | Literal["auto"] | None = "auto"
     costly: bool | None = None
+    effector: Sequence[int] | Literal["auto"] | None = "auto"
 
 
 def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, list[str]]:
@@ -74,6 +75,7 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
         projection=projection,
         state_bounds=state_bounds,
         success_key=adapter.success_key,
+        goes_on=found["goes_on"],
         **{name: found[name] for name in ("step_limit", "state_size", "region", "origin")},
         **assumptions,
     )
@@ -132,6 +134,9 @@ def _draft(env: Env, given: Overrides) -> ContinuousTask:
         draft = replace(draft, state_bounds=draft.state_bounds or state_bounds)
     if given.heading != "auto":
         draft = replace(draft, heading=given.heading, may_be_walker=False)
+    if not (isinstance(given.effector, str) and given.effector == "auto"):
+        effector = [each.index for each in _coordinates(given.effector, "effector")]
+        draft = replace(draft, effector=effector, may_move_object=False)
     projection = _coordinates(given.projection, "projection") or draft.projection
     return replace(
         draft,

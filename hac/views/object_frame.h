@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <hindsight/hac/views/sight.h>
+
+namespace hindsight::hac {
+
+// Places as seen from an object, facing its goal. Only the first two axes turn; any others, such as
+// height, stay the world's. A push then looks the same in every place and direction.
+class ObjectFrame {
+ public:
+  // The sight's goal is one for the object, and it must outlive the frame.
+  explicit ObjectFrame(const Sight& sight);
+
+  // Each changes the first numbers of `place`, as many as the goal has.
+  void from_world(std::span<float> place) const;
+  void to_world(std::span<float> place) const;
+
+ private:
+  void turn(std::span<float> place, float sine) const;
+
+  const Projection* object_;
+  std::span<const float> state_;
+  float cosine_ = 1;
+  float sine_ = 0;
+};
+
+// Where the effector and the goal lie in the object's frame, and where the effector lies from the
+// object along the world's axes. Each is shown finely when near, and bounded when far.
+struct AroundObject {
+  std::vector<int> effector;
+  float scale = 1;
+
+  int size() const { return 3 * static_cast<int>(effector.size()); }
+  void encode(const Sight& sight, std::span<float> input, int first) const;
+  void serialize(const Archive& archive, int state_size, int goal_size);
+};
+
+}  // namespace hindsight::hac
