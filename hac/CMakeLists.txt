@@ -42,6 +42,7 @@ hindsight_library(hac
   views/view.cpp
 )
 target_link_libraries(hindsight_hac PUBLIC hindsight::hierq PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+add_subdirectory(logs)
 add_subdirectory(measure)
 add_subdirectory(mujoco)
 add_subdirectory(nn)

@@ -148,6 +148,9 @@ void Settings::declare(OptionTable& table) {
             "Share of hindsight actions cut from any stretch of steps, not only whole attempts");
   table.add("penalty_weight", penalty_weight, Range::closed(0, 100),
             "How often a penalty is replayed, against 1 for an attempt");
+  table.add("cloning", cloning, share,
+            "With a log, the weight of its actions against the critic's values; 1 is behaviour "
+            "cloning alone");
   table.add("scaled_inputs", scaled_inputs,
             "Scale the networks' inputs, and add the way from the state to the goal");
   table.add("running_normalization", running_normalization,

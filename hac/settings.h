@@ -48,6 +48,7 @@ struct Settings {
   std::optional<int> return_steps;
   double window_share = 0.75;
   double penalty_weight = 0.25;
+  double cloning = 0.3;
 
   bool scaled_inputs = true;
   std::optional<bool> running_normalization;

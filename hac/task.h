@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,6 +16,8 @@
 #include <hindsight/hac/views/heading.h>
 
 namespace hindsight::hac {
+
+struct Log;
 
 inline constexpr int kMaxPointSize = 4096;
 
@@ -59,6 +63,11 @@ struct Task : TaskOf<Vector> {
 
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
+
+  // Episodes to learn from before the first step, and beside all later ones.
+  std::shared_ptr<const Log> log;
+  // The checkpoint of a run with the same body, whose lower levels this one starts with.
+  std::optional<Archive> start_from;
 
   // What the paper's preset takes from the task: the authors' settings, where they differ.
   struct Paper {

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace hindsight {
@@ -21,6 +22,7 @@ struct EpisodeKey {
   std::uint64_t seed;  // of all the episode's randomness
   std::int64_t index;  // counts from 0 in a training run, and in each evaluation
   bool training;
+  int lane = 0;  // only a task with `copies` may let it matter
 };
 
 // The world that an agent acts in. A Vector that is passed in for writing may need resizing.
@@ -60,6 +62,10 @@ struct TaskTerms {
   // A step is dear: it takes tens of microseconds, or wears a robot. Each is then worth more
   // updates, and repeatable lanes are spread over threads.
   bool costly = false;
+  // Of a task that is not repeatable: the instances that it has, one for each lane.
+  int copies = 1;
+  // There is a log to learn from, and no environment to play in. A step is then an update.
+  bool offline = false;
 
   Target target;
   std::int64_t max_steps = 1'000'000;
@@ -72,6 +78,9 @@ struct TaskTerms {
 template <class Point>
 struct TaskOf : TaskTerms {
   std::function<std::unique_ptr<Environment<Point>>()> make_environment;
+  // For copies that can only step together. It is given each lane's action, or null where a lane
+  // is idle, just before the others' environments are asked for that step.
+  std::function<void(std::span<const Point* const>)> step_together;
 };
 
 }  // namespace hindsight

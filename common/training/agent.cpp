@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <utility>
 
+#include <hindsight/common/support/error.h>
 #include <hindsight/common/support/stopwatch.h>
 #include <hindsight/common/training/agent.h>
 
@@ -42,6 +43,7 @@ Summary Agent::train(const Budget& budget) {
 
 Summary Agent::train(const Budget& budget, Monitor& monitor) {
   const Call call{budget.resolved(terms_), &monitor};
+  if (terms_.offline) return train_offline(call);
   if (train_until_done(call) &&
       (is_validated(call.target()) || validate(call, /*scheduled=*/false))) {
     play_off(call);
@@ -66,6 +68,29 @@ Summary Agent::train(const Budget& budget, Monitor& monitor) {
   result.path_ratio = test.path_ratio();
   result.touched_rate = test.touched_rate();
   result.started_solved = test.started_solved();
+  return result;
+}
+
+// There is nothing to validate on, so the history has only the losses.
+Summary Agent::train_offline(const Call& call) {
+  if (call.target().success != kNever) {
+    throw InputError("target_success needs an environment, and this run has only a log");
+  }
+  const std::int64_t interval = *options_.validation_interval;
+  const auto steps = [this] { return engine().counters().steps; };
+  while (steps() < *call.budget.max_steps && call.clock.seconds() < call.budget.max_seconds &&
+         !call.monitor->interrupted()) {
+    const std::int64_t due = (steps() / interval + 1) * interval;
+    train_briefly(call, std::min(due, *call.budget.max_steps));
+    if (steps() == due) {
+      record({}, kUnknown);
+      call.monitor->on_validation(history_.back());
+    }
+    call.monitor->on_pause(summary());
+  }
+  Summary result = summary();
+  result.interrupted = steps() < *call.budget.max_steps && call.monitor->interrupted();
+  engine().add_findings(result);
   return result;
 }
 

@@ -64,6 +64,8 @@ class Agent {
     // Empty unless the learner has something to say; see StoppingLearner and DiagnosingLearner.
     virtual std::string why_stopped() const = 0;
     virtual std::string diagnosis() const = 0;
+    // What is known of an offline learner, in place of a success rate.
+    virtual void add_findings(Summary& /*summary*/) {}
     // Reports on the time since the last call.
     virtual LevelProgress take_progress(int level) = 0;
     // The run gives the policy that was last kept, except at a step where the latest is preferred.
@@ -97,6 +99,7 @@ class Agent {
     std::int64_t passed = 0;
   };
 
+  Summary train_offline(const Call& call);
   // False if a validation was cut short.
   bool train_until_done(const Call& call);
   void train_briefly(const Call& call, std::int64_t until);

@@ -68,6 +68,10 @@ struct Summary {
   std::optional<double> path_ratio;
   std::optional<double> touched_rate;  // above success_rate where a held goal was left again
   int started_solved = 0;              // of the test's episodes
+  // Of a run on a log alone; see docs/logs.md.
+  std::optional<double> held_out_error;
+  int cells = 0;
+  std::optional<double> connected_share;
   // Why the learner could not go on, or what it knows of why the target was missed. Often empty.
   std::string message;
 };

@@ -18,7 +18,7 @@ namespace hindsight {
 
 // A learner, the collector that feeds it, and the best of its policies so far.
 template <Learner L>
-class Session final : public Agent::Engine {
+class Session : public Agent::Engine {
  public:
   using Space = typename L::Space;
   using Point = typename Space::Point;

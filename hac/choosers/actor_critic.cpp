@@ -5,6 +5,7 @@
 
 #include <hindsight/common/support/archive.h>
 #include <hindsight/hac/choosers/actor_critic.h>
+#include <hindsight/hac/choosers/cloning.h>
 #include <hindsight/hac/nn/activations.h>
 #include <hindsight/hac/nn/denormals.h>
 
@@ -56,7 +57,8 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
             .actions = nn::Floats(size * settings.action_size),
             .rewards = nn::Floats(size),
             .discounts = nn::Floats(size),
-            .next_inputs = nn::Floats(size * settings.input_size)};
+            .next_inputs = nn::Floats(size * settings.input_size),
+            .examples = nn::Floats(size)};
   if (settings.twin_critic) {
     twin_.emplace(make_critic(settings, random), settings.critic_rate, settings);
     batch_.next_noise = nn::Floats(size * settings.action_size);
@@ -78,7 +80,7 @@ ActorCritic::Statistics ActorCritic::update(Workers& workers, bool with_actor) {
     nn::Mlp* target = trained.target && with_actor ? &*trained.target : nullptr;
     trained.adam.step(trained.network, target, settings_.tau, &workers);
   };
-  train(critic_, &ActorCritic::critic_gradient);
+  if (batch_.cloning < 1) train(critic_, &ActorCritic::critic_gradient);
   if (twin_) train(*twin_, &ActorCritic::twin_gradient);
   if (with_actor) train(actor_, &ActorCritic::actor_gradient);
 
@@ -148,7 +150,7 @@ void ActorCritic::actor_gradient(Shard& shard, std::span<float> gradient) const 
   const float weight = 1.0f / settings_.batch_size;
   float loss = 0;
   for (int i = 0; i < shard.size; ++i) {
-    shard.q_gradient[i] = -weight * shard.q_slope[i];
+    shard.q_gradient[i] = -weight * (1 - batch_.cloning) * shard.q_slope[i];
     loss -= weight * shard.q[i];
   }
   critic().backward_to_inputs(shard.q_gradient, shard.critic_space, settings_.input_size,
@@ -160,6 +162,11 @@ void ActorCritic::actor_gradient(Shard& shard, std::span<float> gradient) const 
     const float tanh_slope = scale * (1 - shard.actions[i] * shard.actions[i]);
     shard.action_gradient[i] = shard.action_gradient[i] * tanh_slope + 2 * penalty * z[i];
     loss += penalty * z[i] * z[i];
+  }
+  if (batch_.cloning > 0) {
+    add_cloning_gradient(shard.actions, shard.of(batch_.actions, settings_.action_size),
+                         shard.of(batch_.examples, 1), weight * batch_.cloning,
+                         shard.action_gradient);
   }
   shard.statistics.actor_loss = loss;
   actor().backward(shard.action_gradient, shard.actor_space, gradient);

@@ -44,6 +44,8 @@ class ActorCritic {
     nn::Floats discounts;    // (batch_size)
     nn::Floats next_inputs;  // (input_size, batch_size)
     nn::Floats next_noise;   // (action_size, batch_size), on the next action; with a twin only
+    nn::Floats examples;     // (batch_size): 1 where the actor should follow the action, else 0
+    float cloning = 0;       // the weight of that against Q; at 1 the critic has no part
 
     std::span<float> column(nn::Floats& field, std::size_t index) const {
       const std::size_t rows = field.size() / rewards.size();

@@ -11,6 +11,7 @@
 
 namespace hindsight::hac {
 
+struct PastEpisode;
 struct Plan;
 
 // One level of a policy: it picks actions or subgoals, and does not learn.
@@ -36,6 +37,8 @@ class Chooser : public ChooserOf<Vector> {
   // Whether it wants update() called.
   virtual bool learns_from_replay() const { return false; }
   virtual void update(int /*count*/) {}
+  // Episodes that the stack did not play. A network finds them in the store of steps.
+  virtual void witness(std::span<const PastEpisode> /*episodes*/) {}
   // What a state is worth on the way to a goal.
   virtual float value(const Vector& /*state*/, const Vector& /*goal*/) { return kUnknown; }
 };
@@ -44,7 +47,7 @@ class Chooser : public ChooserOf<Vector> {
 struct Seat {
   const Plan& plan;
   int level;
-  std::span<const Replay> replays;  // the store of steps, one for each lane
+  std::span<const Replay> replays;  // the store of steps, one for each lane, then a log's
   Workers& workers;
   const Chooser* below;  // null at level 0
 };

@@ -16,6 +16,7 @@ namespace {
 // TD3's smoothing of the target's action.
 constexpr double kTargetNoise = 0.2;
 constexpr double kTargetNoiseLimit = 0.5;
+constexpr double kStepsToHalveCloning = 20'000;
 
 ActorCritic untrained(const Plan& plan, int level, bool twin_critic, float highest_value) {
   const Settings& settings = plan.settings;
@@ -66,12 +67,27 @@ std::unique_ptr<Actor> NetworkChooser::actor() const {
 }
 
 void NetworkChooser::update(int count) {
-  for (int done = 0; done < count && sampler_->ready(seat_.replays); ++done) update_once();
+  for (int done = 0; done < count && sampler_->ready(stores()); ++done) update_once();
   average_actor_.move_toward(networks_.actor(), seat_.plan.settings.actor_averaging);
 }
 
+// A log serves alone until every lane has something to add.
+std::span<const Replay> NetworkChooser::stores() const {
+  const bool alone = seat_.replays.back().is_log() && !sampler_->ready(seat_.replays);
+  return alone ? seat_.replays.last(1) : seat_.replays;
+}
+
+// The odds of following the log fall with practice, so that a poor one can be outgrown.
+float NetworkChooser::cloning() const {
+  if (!seat_.replays.back().is_log()) return 0;
+  const double steps = seat_.replays.front().steps_seen() * *seat_.plan.options.lanes;
+  const double weight = seat_.plan.settings.cloning;
+  return weight / (1 + (1 - weight) * steps / kStepsToHalveCloning);
+}
+
 void NetworkChooser::update_once() {
-  sampler_->fill(seat_.replays, random_, networks_.batch());
+  sampler_->fill(stores(), random_, networks_.batch());
+  networks_.batch().cloning = cloning();
   for (float& noise : networks_.batch().next_noise) {
     noise = std::clamp(kTargetNoise * random_.normal(), -kTargetNoiseLimit, kTargetNoiseLimit);
   }

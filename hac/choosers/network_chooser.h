@@ -40,6 +40,8 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
     double highest_q = -kNever;
   };
 
+  std::span<const Replay> stores() const;
+  float cloning() const;
   void update_once();
 
   Seat seat_;

@@ -9,14 +9,6 @@ namespace {
 constexpr int kEpisodes = 3;
 constexpr int kEpisodeSteps = 10;
 
-bool goal_lies_still(const Projection& goal, std::span<const Step> steps) {
-  const auto still = [&goal](const Step& step) {
-    return std::ranges::all_of(
-        goal.coordinates, [&](const Coordinate& each) { return step.change(each.index) == 0; });
-  };
-  return 4 * std::ranges::count_if(steps, still) > 3 * std::ssize(steps);
-}
-
 // Which numbers come out differently when the same episode is played with other actions, or only
 // repeat the goal.
 std::vector<bool> follow_actions(const Task& task, std::uint64_t seed, std::int64_t& taken) {
@@ -52,6 +44,14 @@ std::vector<bool> follow_actions(const Task& task, std::uint64_t seed, std::int6
 }
 
 }  // namespace
+
+bool goal_lies_still(const Projection& goal, std::span<const Step> steps) {
+  const auto still = [&goal](const Step& step) {
+    return std::ranges::all_of(
+        goal.coordinates, [&](const Coordinate& each) { return step.change(each.index) == 0; });
+  };
+  return 4 * std::ranges::count_if(steps, still) > 3 * std::ssize(steps);
+}
 
 bool has_context(const Task& task, RandomSteps& seen, std::uint64_t seed) {
   if (goal_lies_still(task.goal, seen.steps)) return true;

@@ -12,4 +12,7 @@ namespace hindsight::hac {
 // steps to `seen.taken`.
 bool has_context(const Task& task, RandomSteps& seen, std::uint64_t seed);
 
+// In most steps, as an object does.
+bool goal_lies_still(const Projection& goal, std::span<const Step> steps);
+
 }  // namespace hindsight::hac

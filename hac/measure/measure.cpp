@@ -97,7 +97,19 @@ void check_start(const Task& task, std::uint64_t seed) {
 
 }  // namespace
 
+void measure_steps(Task& task, const RandomSteps& seen) {
+  measure_coordinates(task, seen);
+  measure_state_bounds(task, seen);
+  if (task.may_be_walker && !task.heading.known()) {
+    task.heading = find_heading(task.goal, seen.steps);
+    mark_location(task);
+  }
+  task.can_fall |= seen.fell;
+  if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
+}
+
 MeasuredTask measure(Task task, std::uint64_t seed) {
+  if (task.offline) return {std::move(task)};  // measured on its log
   const Stopwatch clock;
   const std::int64_t surveyed = has_limit_and_goal_test(task) ? 0 : survey_in_place(task);
   task.validate();
@@ -108,14 +120,7 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
     return {std::move(task), surveyed, surveyed > 0 ? clock.seconds() : 0};
   }
   RandomSteps seen = take_random_steps(task, seed);
-  measure_coordinates(task, seen);
-  measure_state_bounds(task, seen);
-  if (task.may_be_walker && !task.heading.known()) {
-    task.heading = find_heading(task.goal, seen.steps);
-    mark_location(task);
-  }
-  task.can_fall |= seen.fell;
-  if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
+  measure_steps(task, seen);
   if (PlaceCells::suit(task.goal) || PlaceCells::suit(task.subgoal)) {
     task.has_context |= has_context(task, seen, seed);
   }

@@ -43,4 +43,7 @@ struct RandomSteps {
 
 RandomSteps take_random_steps(const Task& task, std::uint64_t seed);
 
+// Fills in all that the task leaves open and that such steps show.
+void measure_steps(Task& task, const RandomSteps& seen);
+
 }  // namespace hindsight::hac

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include <hindsight/hac/task.h>
 
 namespace hindsight::hac {
+
+struct Lessons;
 
 // A stack of levels with every number resolved: all that the learner reads.
 struct Plan {
@@ -30,6 +33,13 @@ struct Plan {
   bool reaches_subgoals = true;  // else a subgoal is only a direction
   EarlyEnds early_ends;
   std::optional<double> validation_allowance;  // unless the task has its own
+
+  std::shared_ptr<const Lessons> lessons;  // null without a log
+  // The lowest levels, where they come from another run, and the steps before they learn on.
+  struct Inherited {
+    int levels = 0;
+    int settling_steps = 0;
+  } inherited;
 
   double bytes = 0;                // of replay and networks, once replay is full
   std::vector<std::string> notes;  // for people, a line each: what was chosen, and why

@@ -46,6 +46,7 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
     const Outcome worth = tested ? penalty(valuation)
                                  : outcome(valuation, space.reached(level_, next_state, goal),
                                            replay.terminated(stretch.last), stretch.steps());
+    batch.examples[i] = replay.is_log();
     put_transition(space, level_, replay, stretch, goal, worth, batch, i);
   }
 }
@@ -103,7 +104,7 @@ std::span<const float> HindsightSampler::draw_goal(const Replay& replay, Stretch
   const bool relabel = plan_->options.hindsight_goals;
   // Hindsight goals are near, and an episode's own goal meets only that episode's states. The
   // goals set in other episodes join far places that no one episode has.
-  const bool other = relabel && level_ == plan_->space.hierarchy.top() &&
+  const bool other = relabel && !replay.is_log() && level_ == plan_->space.hierarchy.top() &&
                      random_->chance(*settings.other_goal_share);
   if (other || !relabel || !random_->chance(settings.hindsight_share)) {
     const std::int64_t step = other ? replay.draw_step(*random_) : stretch.first;

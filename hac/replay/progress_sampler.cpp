@@ -29,7 +29,8 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
     const Replay& replay = lanes[random.below(static_cast<int>(lanes.size()))];
     const Stretch stretch = draw_steps(space, replay, *plan_->settings.return_steps, random,
                                        batch.column(batch.actions, i));
-    draw_goal(replay, stretch.first, random);
+    const bool relabelled = draw_goal(replay, stretch.first, random);
+    batch.examples[i] = replay.is_log() && !relabelled;
 
     // A body goes on after reaching its subgoal, so only a fall ends the sum.
     const bool fell = replay.terminated(stretch.last);
@@ -39,18 +40,19 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
   }
 }
 
-void ProgressSampler::draw_goal(const Replay& replay, std::int64_t step, Random& random) {
+bool ProgressSampler::draw_goal(const Replay& replay, std::int64_t step, Random& random) {
   const Space& space = plan_->space;
   const bool relabel =
       plan_->options.hindsight_goals && random.chance(plan_->settings.hindsight_share);
   if (!relabel) {
     std::ranges::copy(replay.goal(0, step), goal_.begin());
-    return;
+    return false;
   }
   space.levels[0].goal.achieved(replay.state(step), goal_);
   for (std::size_t i = 0; i < goal_.size(); ++i) {
     goal_[i] += space.levels[1].choices.radius[i] * random.uniform(-1, 1);
   }
+  return true;
 }
 
 float ProgressSampler::reward(const Replay& replay, Stretch stretch) const {

@@ -20,7 +20,8 @@ class ProgressSampler final : public Sampler {
   void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) override;
 
  private:
-  void draw_goal(const Replay& replay, std::int64_t step, Random& random);
+  // False if it is the subgoal on record.
+  bool draw_goal(const Replay& replay, std::int64_t step, Random& random);
   float reward(const Replay& replay, Stretch stretch) const;
   // In steps at top speed.
   float steps_to_goal(std::span<const float> state) const;

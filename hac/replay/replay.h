@@ -31,6 +31,10 @@ class Replay {
   // Closes the segments that an unstable episode left open.
   void end_episode();
 
+  // A log's actions are examples to follow, as well as experience.
+  void mark_as_log() { is_log_ = true; }
+  bool is_log() const { return is_log_; }
+
   int steps() const { return points_.size(); }
   std::int64_t steps_seen() const { return points_.end(); }
   std::int64_t draw_step(Random& random) const { return points_.draw(random); }
@@ -82,6 +86,7 @@ class Replay {
   const Space* space_;
   Rules rules_;
   int state_size_;
+  bool is_log_ = false;
   Ring<float> points_;        // state, next state, action, and each level's goal
   Ring<std::int32_t> marks_;  // each level's steps to its segment's end, and whether it terminated
   std::vector<Level> levels_;

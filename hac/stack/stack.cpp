@@ -1,20 +1,30 @@
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
+#include <hindsight/hac/logs/lessons.h>
+#include <hindsight/hac/logs/retell.h>
 #include <hindsight/hac/stack/stack.h>
 
 namespace hindsight::hac {
 
 Stack::Stack(Workers& workers, Plan plan)
     : workers_(&workers), plan_(std::move(plan)), schedule_(plan_) {
-  const int lanes = *plan_.options.lanes;
-  for (int lane = 0; lane < lanes; ++lane) {
-    replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes);
+  for (int lane = 0; lane < lanes(); ++lane) {
+    replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes());
+  }
+  // The log has a store of its own, which practice never displaces and no checkpoint copies.
+  if (plan_.lessons) {
+    const auto room = std::bit_ceil<std::uint32_t>(steps_in(plan_.lessons->stored));
+    replays_.emplace_back(space(), plan_.options.rules(), room).mark_as_log();
+    store(lanes(), plan_.lessons->stored);
   }
   for (int level = 0; level < hierarchy().levels; ++level) {
     const Chooser* below = level == 0 ? nullptr : choosers_.back().get();
     choosers_.push_back(plan_.choosers.at(level)({plan_, level, replays_, workers, below}));
     if (choosers_.back()->learns_from_replay()) updated_.insert(updated_.begin(), level);
+    if (plan_.lessons) choosers_.back()->witness(plan_.lessons->log.episodes);
   }
 }
 
@@ -59,6 +69,9 @@ void Stack::learn() {
   if (!schedule_.round_is_due()) return;
   std::array<int, kMaxLevels> due{};
   for (int level = 0; level < hierarchy().levels; ++level) due[level] = schedule_.take(level);
+  if (replays_.front().steps_seen() * lanes() < plan_.inherited.settling_steps) {
+    std::fill_n(due.begin(), plan_.inherited.levels, 0);
+  }
   const auto update = [&](int index) { choosers_[updated_[index]]->update(due[updated_[index]]); };
   const int count = static_cast<int>(updated_.size());
   // The top level has the most to do, so it starts first.
@@ -87,10 +100,11 @@ Policy Stack::policy() const {
 void Stack::serialize(const Archive& archive) {
   frozen_.reset();
   plan_.space.serialize_alike(archive.group("space"));
-  for (int lane = 0; lane < std::ssize(replays_); ++lane) {
+  for (int lane = 0; lane < lanes(); ++lane) {
     replays_[lane].serialize(archive.group("replay", lane));
   }
   schedule_.serialize(archive);
+  if (plan_.lessons) archive.value("studied", studied_);
   for (int level = 0; level < hierarchy().levels; ++level) {
     choosers_[level]->serialize(archive.group("level", level));
   }

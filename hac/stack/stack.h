@@ -30,6 +30,14 @@ class Stack : public StackOf<Chooser> {
   void end_episode(int lane, Ending ending);
   void learn();
 
+  // Fills a lane's store from episodes that the stack did not play, and tells a table of their
+  // moves. The lane must be between episodes. They earn no updates.
+  void witness(int lane, std::span<const PastEpisode> episodes);
+  // One update of each network, outside the schedule.
+  void study();
+  // Studies the plan's lessons a little; true once that is done.
+  bool prepare();
+
   void take_progress(int level, LevelProgress& progress);
   float value(const Vector& state, const Vector& goal);
   Policy policy() const;
@@ -38,10 +46,15 @@ class Stack : public StackOf<Chooser> {
  private:
   void notice_holding(const Record<Vector>& record);
 
+  int lanes() const { return *plan_.options.lanes; }
+  void store(int lane, const Record<Vector>& record);
+  void store(int lane, std::span<const PastEpisode> episodes);
+
   Workers* workers_;
   Plan plan_;
-  std::vector<Replay> replays_;  // of each lane
+  std::vector<Replay> replays_;  // of each lane, then of the log
   Schedule schedule_;
+  int studied_ = 0;               // of the lessons' updates
   std::vector<int> updated_;      // the levels that learn from replay, from the top down
   std::optional<Policy> frozen_;  // acts outside training, until the next step
 };

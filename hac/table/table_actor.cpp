@@ -28,6 +28,7 @@ void Roadmap::serialize(const Archive& archive) {
   if (archive.loading()) graph.grow_to(cells.size());
   graph.serialize(archive);
   archive.vector("edge_costs", costs);
+  if (from_log != 0 || archive.contains("from_log")) archive.value("from_log", from_log);
   if (std::ssize(costs) != graph.edges() ||
       !std::ranges::all_of(costs, [](float cost) { return cost > 0; })) {
     archive.refuse("its costs are out of range");
@@ -113,6 +114,17 @@ float TableActor::cost(std::span<const float> state, std::span<const float> goal
   const int here = cells.nearest(cells.lattice().of_state(state));
   if (here == kNone) return kImpassable;
   return cost_from(field_for(cells.lattice().of_goal(goal)), here);
+}
+
+bool TableActor::log_lacks_route(std::span<const float> state, std::span<const float> goal) {
+  if (roadmap_->from_log == 0) return false;
+  if (cost(state, goal) == kImpassable) return true;
+  const Cells& cells = roadmap_->cells;
+  const auto is_off_the_map = [&cells](const Place& place) {
+    return cells.lattice().distance(place, cells.point(cells.nearest(place))) > Lattice::kReach;
+  };
+  return is_off_the_map(cells.lattice().of_state(state)) ||
+         is_off_the_map(cells.lattice().of_goal(goal));
 }
 
 std::vector<Vector> TableActor::route(std::span<const float> state, std::span<const float> goal) {

@@ -22,7 +22,8 @@ inline bool too_near(const Cells& cells, const Place& place, int cell) {
 struct Roadmap {
   Cells cells;
   hierq::StateGraph graph;
-  Vector costs;  // of each edge
+  Vector costs;               // of each edge
+  std::uint8_t from_log = 0;  // it has only the moves that a log shows
 
   void serialize(const Archive& archive);
 };
@@ -43,7 +44,9 @@ class TableActor final : public Actor {
 
   // The cost of the route, in cells; kImpassable if there is none.
   float cost(std::span<const float> state, std::span<const float> goal);
-  // The subgoals along it, to the goal's cell.
+  // Whether it was learned from a log alone, which shows no way from `state` to `goal`.
+  bool log_lacks_route(std::span<const float> state, std::span<const float> goal);
+  // The subgoals along the route, to the goal's cell.
   std::vector<Vector> route(std::span<const float> state, std::span<const float> goal);
 
  private:

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <hindsight/hac/logs/chart.h>
+#include <hindsight/hac/logs/lessons.h>
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/table/table_chooser.h>
 
@@ -212,8 +214,17 @@ void TableChooser::end_episode(int lane, Ending ending) {
   journey.failures.clear();
 }
 
+bool TableChooser::offline() const { return seat_.plan.lessons && seat_.plan.lessons->offline; }
+
+void TableChooser::witness(std::span<const PastEpisode> episodes) {
+  valued_.reset();
+  (offline() ? chart_for_good : chart)(*atlas_, episodes);
+}
+
 std::unique_ptr<Actor> TableChooser::actor() const {
-  return std::make_unique<TableActor>(atlas_->roadmap());
+  Roadmap roadmap = atlas_->roadmap();
+  roadmap.from_log = offline();
+  return std::make_unique<TableActor>(std::move(roadmap));
 }
 
 float TableChooser::value(const Vector& state, const Vector& goal) {

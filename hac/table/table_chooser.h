@@ -24,6 +24,7 @@ class TableChooser final : public Chooser {
   std::unique_ptr<Actor> actor() const override;
   void record(int lane, const Record<Vector>& record) override;
   void end_episode(int lane, Ending ending) override;
+  void witness(std::span<const PastEpisode> episodes) override;
   float value(const Vector& state, const Vector& goal) override;
   std::string why_stopped() const override;
   std::string diagnosis() const override;
@@ -60,6 +61,7 @@ class TableChooser final : public Chooser {
     double lost_share = 0;  // the same for episodes with no way to their goal
   };
 
+  bool offline() const;
   void replan(Journey& journey, const Place& goal);
   void practise(Journey& journey);
   Place aim(Journey& journey, const Place& place, const Place& goal);

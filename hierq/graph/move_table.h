@@ -31,6 +31,8 @@ class MoveTable {
   void remove_moves_of(int state);
   // Makes routes go round a state wherever they can.
   void shun(int state);
+  // Makes a move dearer for good; kImpassable removes it.
+  void lengthen(int edge, float factor) { moves_[edge].length *= factor; }
 
   void cross(int edge);
   void succeed(int edge);

@@ -27,3 +27,4 @@ hindsight_test(hac_test agent_test.cpp arena.cpp learning_test.cpp replay/sample
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
 hindsight_test(measure_test measure/measure_test.cpp measure/planning_test.cpp
   LIBRARIES hindsight::hac)
+hindsight_test(logs_test arena.cpp logs/offline_test.cpp logs/retell_test.cpp LIBRARIES hindsight::hac)

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <boost/pending/disjoint_sets.hpp>
+
+#include <hindsight/hac/logs/chart.h>
+
+namespace hindsight::hac {
+namespace {
+
+using hierq::MoveTable;
+using hierq::StateGraph;
+using Parts = boost::disjoint_sets_with_storage<>;
+
+constexpr int kNone = Cells::kNone;
+// A body that stands still must not pull its cell's point to where it stands.
+constexpr float kLeastWeight = 1e-3F;
+
+// A move that was seen n times costs 1 + kDoubt / n times its length, so routes keep to the beaten
+// track. One that was seen only in reverse counts as seen this fraction of a time.
+constexpr float kDoubt = 3;
+constexpr float kSeenInReverse = 0.1F;
+// Episodes end in holes and teleports. Entering a cell costs up to this many times more, by the
+// cube of the share of visits that ended there, since episodes also end anywhere by running out.
+constexpr float kDeadEnd = 100;
+
+// A cell is looked at in this many spots along each axis. It is divided if two groups of them are
+// each entered this often, and no step within the cell leads from one to the other.
+constexpr int kSpots = 4;
+constexpr int kFewestEntries = 8;
+
+struct Traffic {
+  float visits = 0;
+  float ends = 0;
+};
+
+std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes) {
+  const Cells& cells = atlas.cells();
+  const Lattice& lattice = cells.lattice();
+  std::vector<Traffic> traffic;
+  for (const PastEpisode& episode : episodes) {
+    const int steps = episode.steps - (episode.ending == Ending::kTerminated ? 1 : 0);
+    Place place = lattice.of_state(episode.state(0));
+    int cell = kNone;
+    int previous = kNone;
+    for (int step = 0; step <= steps; ++step) {
+      const Place before = std::exchange(place, lattice.of_state(episode.state(step)));
+      const float moved = std::max(lattice.distance(before, place), kLeastWeight);
+      const int next = atlas.visit(place, moved, /*step=*/0, cell);
+      if (next == cell) continue;
+      if (cell != kNone) atlas.cross(cell, next);
+      // As in training, the move from the cell before cuts a corner.
+      if (previous != kNone && previous != next && cells.touch(previous, next)) {
+        atlas.cross(previous, next);
+      }
+      previous = std::exchange(cell, next);
+      traffic.resize(cells.size());
+      traffic[cell].visits += 1;
+    }
+    traffic[cell].ends += 1;
+  }
+  return traffic;
+}
+
+Place scaled(Place place, float factor) {
+  for (float& part : place) part *= factor;
+  return place;
+}
+
+// A place in each cell of side 1 / `per_side` that is divided.
+std::vector<Place> divided_cells(const Lattice& lattice, std::span<const PastEpisode> episodes,
+                                 float per_side) {
+  Cells cells(lattice), spots(lattice);
+  std::vector<int> cell_of, entries;  // of each spot
+  Parts groups;
+  for (const PastEpisode& episode : episodes) {
+    int spot = kNone;
+    for (int step = 0; step <= episode.steps; ++step) {
+      const Place place = scaled(lattice.of_state(episode.state(step)), per_side * kSpots);
+      if (spot != kNone && spots.holds(spot, place)) continue;
+      const int before = std::exchange(spot, spots.find_or_add(place));
+      if (spot == std::ssize(cell_of)) {
+        cell_of.push_back(cells.find_or_add(scaled(place, 1.0F / kSpots)));
+        entries.push_back(0);
+        groups.link(spot, spot);  // which adds it
+      }
+      if (before != kNone && cell_of[before] == cell_of[spot]) {
+        groups.union_set(before, spot);
+      } else {
+        ++entries[spot];
+      }
+    }
+  }
+  std::vector<int> group_entries(spots.size()), busy_groups(cells.size());
+  for (int spot = 0; spot < spots.size(); ++spot) {
+    group_entries[groups.find_set(spot)] += entries[spot];
+  }
+  std::vector<Place> divided;
+  for (int spot = 0; spot < spots.size(); ++spot) {
+    if (group_entries[spot] < kFewestEntries || ++busy_groups[cell_of[spot]] != 2) continue;
+    divided.push_back(scaled(cells.centre(cell_of[spot]), 1 / per_side));
+  }
+  return divided;
+}
+
+void halve_divided_cells(Atlas& atlas, std::span<const PastEpisode> episodes) {
+  for (int halvings = 0; halvings < Cells::kMostHalvings; ++halvings) {
+    const float per_side = 1 << halvings;
+    const std::vector<Place> divided = divided_cells(atlas.cells().lattice(), episodes, per_side);
+    if (divided.empty()) return;
+    for (const Place& place : divided) {
+      const int cell = atlas.cells().find(place);
+      if (halvings > 0 && (cell == kNone || atlas.cells().side(cell) * per_side > 1)) continue;
+      atlas.refine(atlas.visit(place, kLeastWeight, /*step=*/0));
+    }
+  }
+}
+
+}  // namespace
+
+void chart(Atlas& atlas, std::span<const PastEpisode> episodes) { follow(atlas, episodes); }
+
+void chart_for_good(Atlas& atlas, std::span<const PastEpisode> episodes) {
+  halve_divided_cells(atlas, episodes);
+  const std::vector<Traffic> traffic = follow(atlas, episodes);
+  MoveTable& moves = atlas.moves();
+  for (int edge = 0; edge < moves.graph().edges(); ++edge) {
+    if (!moves.known(edge)) {
+      moves.lengthen(edge, hierq::kImpassable);
+      continue;
+    }
+    const auto [visits, ends] = traffic[moves.graph().target(edge)];
+    const float ending = ends / (visits + 1);
+    moves.lengthen(edge, (1 + kDoubt / std::max(moves[edge].crossings, kSeenInReverse)) *
+                             (1 + kDeadEnd * ending * ending * ending));
+  }
+}
+
+Coverage coverage(const Atlas& atlas) {
+  const StateGraph& graph = atlas.moves().graph();
+  Parts parts(graph.states());
+  for (int edge = 0; edge < graph.edges(); edge += 2) {
+    if (atlas.moves().known(edge)) parts.union_set(graph.source(edge), graph.target(edge));
+  }
+  Coverage found;
+  std::vector<int> sizes(graph.states());
+  for (int cell = 0; cell < graph.states(); ++cell) {
+    if (!atlas.cells().visited(cell)) continue;
+    ++found.cells;
+    found.connected = std::max(found.connected, ++sizes[parts.find_set(cell)]);
+  }
+  return found;
+}
+
+}  // namespace hindsight::hac
