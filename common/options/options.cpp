@@ -40,7 +40,8 @@ Options Options::resolved(const TaskTerms& task) const {
   Options options = *this;
   if (levels == kAutoLevels) options.levels = kUsualLevels;
   options.threads = threads.value_or(available_cores());
-  options.lanes = lanes.value_or(task.costly && task.repeatable ? kLanesForCostlySteps : 1);
+  options.lanes =
+      lanes.value_or(task.costly && task.repeatable ? kLanesForCostlySteps : task.copies);
   options.test_rate = test_rate.value_or(Rules{}.test_rate);
   options.validation_episodes = validation_episodes.value_or(task.validation_episodes);
   options.validation_interval = validation_interval.value_or(task.validation_interval);
@@ -48,9 +49,10 @@ Options Options::resolved(const TaskTerms& task) const {
   // Each lane keeps its whole episode.
   check_range("lanes x step_limit", static_cast<double>(*options.lanes) * task.step_limit,
               Range::closed(1, kMaxStepLimit));
-  if (!task.repeatable && options.lanes != 1) {
-    throw InputError("lanes is " + std::to_string(*options.lanes) +
-                     "; expected 1 for an environment that cannot be copied and replayed");
+  if (!task.repeatable && options.lanes != task.copies) {
+    throw InputError("lanes is " + std::to_string(*options.lanes) + "; expected " +
+                     std::to_string(task.copies) +
+                     " for an environment that cannot be copied and replayed");
   }
   return options;
 }

@@ -56,8 +56,8 @@ struct TaskTerms {
   int step_limit = 0;
 
   // Any number of copies can be made, and an episode's key and actions decide all that happens in
-  // it. Otherwise there is one lane, and training pauses only between episodes, so that
-  // make_environment may hand out views of a single instance.
+  // it. Otherwise there is a lane for each of `copies`, and training pauses only between episodes,
+  // so that make_environment may hand out views of a single instance.
   bool repeatable = true;
   // A step is dear: it takes tens of microseconds, or wears a robot. Each is then worth more
   // updates, and repeatable lanes are spread over threads.

@@ -27,6 +27,7 @@ class Collector {
       : learner_(learner),
         seed_(options.seed),
         step_limit_(task.step_limit),
+        repeatable_(task.repeatable),
         rollout_(task, learner.hierarchy(), *options.lanes, workers),
         episodes_(*options.lanes),
         tallies_(options.levels),
@@ -37,21 +38,21 @@ class Collector {
   }
 
   const Counters& counters() const { return counters_; }
-  // Of the first lane.
-  bool in_episode() { return rollout_[0].running(); }
+  bool in_episode() const { return rollout_.any_running(); }
 
   // A step in every lane, and the updates that are due. With `truncate`, it is the last of each
   // episode.
   void tick(bool truncate) {
-    for (int lane = 0; lane < rollout_.size(); ++lane) {
-      if (!rollout_[lane].running()) begin(lane, episodes_begun_++);
-      rollout_[lane].truncating = truncate;
+    if (repeatable_) return play(truncate);
+    // Training can then pause only while no episode is under way. So copies play in rounds as long
+    // as the step limit, whose end cuts off the episodes that began later in the round.
+    if (!in_episode()) ticks_in_round_ = 0;
+    try {
+      play(++ticks_in_round_ == step_limit_ || truncate);
+    } catch (...) {
+      abandon_episodes();
+      throw;
     }
-    rollout_.tick(
-        learner_, [this](int lane, const Record<Point>& record) { feed(lane, record); },
-        [this](int lane) { finish(lane); }, meanwhile_);
-    counters_.steps += rollout_.size();
-    if (!meanwhile_) learner_.learn();
   }
 
   // How a level's subgoals fared since the last call.
@@ -92,9 +93,29 @@ class Collector {
     double failed = 0;
   };
 
+  void play(bool truncate) {
+    for (int lane = 0; lane < rollout_.size(); ++lane) {
+      if (!rollout_[lane].running()) begin(lane, episodes_begun_++);
+      rollout_[lane].truncating = truncate;
+    }
+    rollout_.tick(
+        learner_, [this](int lane, const Record<Point>& record) { feed(lane, record); },
+        [this](int lane) { finish(lane); }, meanwhile_);
+    counters_.steps += rollout_.size();
+    if (!meanwhile_) learner_.learn();
+  }
+
+  void abandon_episodes() {
+    for (int lane = 0; lane < rollout_.size(); ++lane) {
+      if (!rollout_[lane].running()) continue;
+      rollout_[lane].ending = Ending::kUnstable;
+      finish(lane);
+    }
+  }
+
   void begin(int lane, std::int64_t number) {
     const std::uint64_t seed = Random(seed_, Purpose::kTrainingEpisodes, number).bits();
-    rollout_[lane].begin({seed, number, /*training=*/true});
+    rollout_[lane].begin({seed, number, /*training=*/true, lane});
     episodes_[lane].number = number;
     episodes_[lane].trail.begin(rollout_[lane].state);
   }
@@ -182,6 +203,8 @@ class Collector {
   L& learner_;
   std::uint64_t seed_;
   int step_limit_;
+  bool repeatable_;
+  int ticks_in_round_ = 0;
   Rollout<Space> rollout_;
   std::function<void()> meanwhile_;
   std::vector<Episode> episodes_;  // of each lane

@@ -26,6 +26,7 @@ class Evaluator {
       : policy_(&policy),
         step_limit_(task.step_limit),
         ticks_between_polls_(task.costly ? 1 : 32),
+        smallest_batch_(std::max(kSmallestBatch, task.copies)),
         rollout_(task, policy.hierarchy(), lanes_for(task), workers),
         episodes_(rollout_.size()) {}
 
@@ -34,7 +35,7 @@ class Evaluator {
     Evaluation evaluation;
     while (evaluation.episodes() < request.episodes) {
       const int first = evaluation.episodes();
-      const int wanted = request.enough ? std::max(first / 2, kSmallestBatch) : kMaxEpisodes;
+      const int wanted = request.enough ? std::max(first / 2, smallest_batch_) : kMaxEpisodes;
       const int count = std::min({wanted, rollout_.size(), request.episodes - first});
       for (int lane = 0; lane < rollout_.size(); ++lane) rollout_[lane].ending = Ending::kTimeLimit;
       for (int lane = 0; lane < count; ++lane) begin(lane, first + lane, request);
@@ -58,13 +59,14 @@ class Evaluator {
   };
 
   static int lanes_for(const TaskTerms& task) {
-    if (!task.repeatable) return 1;
+    if (!task.repeatable) return task.copies;
     return task.costly ? 4 : 20;
   }
 
   void begin(int index, int number, const EvaluationRequest& request) {
     Lane<Space>& lane = rollout_[index];
-    lane.begin({Random(request.seed, request.purpose, number).bits(), number, /*training=*/false});
+    const std::uint64_t seed = Random(request.seed, request.purpose, number).bits();
+    lane.begin({seed, number, /*training=*/false, index});
     const Hierarchy hierarchy = policy_->hierarchy();
     // An episode that holds its goal takes all its steps, however short its path.
     const auto shortest = hierarchy.holds_goal ? std::nullopt : lane.environment->shortest_steps();
@@ -153,6 +155,7 @@ class Evaluator {
   Policy* policy_;
   int step_limit_;
   int ticks_between_polls_;
+  int smallest_batch_;  // idle copies take their steps all the same
   Rollout<Space> rollout_;
   std::vector<Episode> episodes_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -53,7 +54,9 @@ class Rollout {
   Rollout(const TaskOf<Point>& task, const Hierarchy& hierarchy, int lanes, Workers& workers)
       : step_limit_(task.step_limit),
         holds_goal_(hierarchy.holds_goal),
-        workers_(task.costly ? &workers : nullptr) {
+        spreads_lanes_(task.costly && task.repeatable),
+        workers_(&workers),
+        step_together_(task.step_together) {
     for (int index = 0; index < lanes; ++index) {
       lanes_.push_back({task.make_environment(), GoalStack<Space>(hierarchy)});
     }
@@ -71,6 +74,7 @@ class Rollout {
   }
 
   int size() const { return static_cast<int>(lanes_.size()); }
+  bool any_running() const { return std::ranges::any_of(lanes_, &Lane<Space>::running); }
   Lane<Space>& operator[](int index) { return lanes_[index]; }
 
   // One primitive step of every running lane. Calls sink(lane, record) for each attempt that
@@ -163,20 +167,32 @@ class Rollout {
       }
       if (last && lane.running()) lane.ending = Ending::kTimeLimit;
     };
-    if (workers_ != nullptr) {
+    if (step_together_) announce_actions();
+    if (spreads_lanes_) {
       workers_->for_each(size(), step_lane);
     } else {
       for (int index = 0; index < size(); ++index) step_lane(index);
     }
   }
 
+  void announce_actions() {
+    actions_.clear();
+    for (const Lane<Space>& lane : lanes_) {
+      actions_.push_back(lane.running() ? &lane.stack.action() : nullptr);
+    }
+    step_together_(actions_);
+  }
+
   int step_limit_;
   bool holds_goal_;
-  Workers* workers_;  // null where steps are too cheap to spread
+  bool spreads_lanes_;  // over threads
+  Workers* workers_;
+  decltype(TaskOf<Point>::step_together) step_together_;
   bool training_ = false;
   double test_rate_ = 0;
   std::vector<Lane<Space>> lanes_;
   std::vector<Decision<Point>> decisions_;
+  std::vector<const Point*> actions_;
 };
 
 }  // namespace hindsight

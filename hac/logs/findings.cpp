@@ -38,9 +38,10 @@ std::optional<double> held_out_error(const Stack& stack) {
 void add_findings(const Stack& stack, Summary& summary) {
   summary.held_out_error = held_out_error(stack);
   summary.message = summary.held_out_error
-                        ? fmt::format("On held-out steps, its actions differ from the log's by "
-                                      "{:.2f} of half their range.",
-                                      *summary.held_out_error)
+                        ? fmt::format(
+                              "On held-out steps, its actions differ from the log's by "
+                              "{:.2f} of half their range.",
+                              *summary.held_out_error)
                         : "The log is too short to hold out any of it.";
   const auto* table = dynamic_cast<const TableChooser*>(&stack.top());
   if (table == nullptr) return;
@@ -48,10 +49,10 @@ void add_findings(const Stack& stack, Summary& summary) {
   summary.cells = cells;
   summary.connected_share = static_cast<double>(connected) / cells;
   summary.message += fmt::format(" The log visits {} cells, and ", cells);
-  summary.message += connected == cells
-                         ? "connects them all."
-                         : fmt::format("connects only {} of them; no route joins those to the rest.",
-                                       connected);
+  summary.message +=
+      connected == cells
+          ? "connects them all."
+          : fmt::format("connects only {} of them; no route joins those to the rest.", connected);
 }
 
 }  // namespace hindsight::hac

@@ -40,13 +40,41 @@ void Stack::act(int level, std::span<const Decision<Vector>> decisions) {
 }
 
 void Stack::record(int lane, const Record<Vector>& record) {
-  if (record.level == 0) schedule_.on_step(replays_[lane].steps_seen() * std::ssize(replays_));
+  if (record.level == 0) schedule_.on_step(replays_[lane].steps_seen() * lanes());
+  store(lane, record);
+  plan_.space.levels[record.level].choices.observe(record.terminated());
+  notice_holding(record);
+  StackOf::record(lane, record);
+}
+
+void Stack::store(int lane, const Record<Vector>& record) {
   replays_[lane].add(record);
   LevelSpace& level = plan_.space.levels[record.level];
   level.view.observe({level.goal, record.state, record.goal});
-  level.choices.observe(record.terminated());
-  notice_holding(record);
-  StackOf::record(lane, record);
+}
+
+void Stack::store(int lane, std::span<const PastEpisode> episodes) {
+  for (const PastEpisode& episode : episodes) {
+    retell(space(), episode, [&](const Record<Vector>& record) { store(lane, record); });
+  }
+}
+
+void Stack::witness(int lane, std::span<const PastEpisode> episodes) {
+  frozen_.reset();
+  store(lane, episodes);
+  for (const auto& chooser : choosers_) chooser->witness(episodes);
+}
+
+void Stack::study() {
+  frozen_.reset();
+  for (const int level : updated_) choosers_[level]->update(1);
+}
+
+bool Stack::prepare() {
+  if (!plan_.lessons || studied_ >= plan_.lessons->updates) return true;
+  study();
+  ++studied_;
+  return false;
 }
 
 // Under hold=auto, an environment may only show in training that it goes on after a success.

@@ -150,7 +150,8 @@ TEST(StartFrom, TakesLevelZeroAndLeavesTheMap) {
               test::refused("with other networks"));
   Task other = test::divided_room(3).task();
   other.start_from = task.start_from;
-  EXPECT_THAT([&] { Agent{other}; }, test::refused("2 state values and 2 actions; this task has 3"));
+  EXPECT_THAT([&] { Agent{other}; },
+              test::refused("2 state values and 2 actions; this task has 3"));
 }
 
 }  // namespace
