@@ -41,7 +41,8 @@ std::vector<Interval> action_bounds(const Log& log) {
     }
   }
   for (Interval& bound : bounds) {
-    if (bound.low == bound.high) bound.high = std::nextafter(bound.high, kNever);
+    const float hair = 1e-6F * std::max(std::abs(bound.low), 1.0F);
+    if (bound.low == bound.high) bound = {bound.low - hair, bound.low + hair};
   }
   return bounds;
 }

@@ -38,9 +38,21 @@ class Narrator {
   }
 
   bool can_propose(int level, int first, int end) {
+    if (space_.hierarchy.holds_subgoals) return true;  // every attempt takes all its steps
     space_.achieved(level - 1, episode_.state(end), subgoal_);
     output_.resize(subgoal_.size());
     return space_.to_output(level, episode_.state(first), subgoal_, output_);
+  }
+
+  // The actions that the level above sets follow the place, and get their mean.
+  void label(int level, int first, int end) {
+    space_.achieved(level, episode_.state(end), goals_[level]);
+    int slot = space_.levels[level].goal.size();
+    for (const int tool : space_.levels[level].choices.tool_actions) {
+      float sum = 0;
+      for (int step = first; step < end; ++step) sum += episode_.action(step)[tool];
+      goals_[level][slot++] = sum / (end - first);
+    }
   }
 
   void tell_segment(int level, int first, int last) {
@@ -49,7 +61,7 @@ class Narrator {
       if (level == 0) {
         assign(action_, episode_.action(first));
       } else {
-        space_.achieved(level - 1, episode_.state(end), goals_[level - 1]);
+        label(level - 1, first, end);
         tell_segment(level - 1, first, end);
       }
       assign(state_, episode_.state(first));
