@@ -46,7 +46,7 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
     const Outcome worth = tested ? penalty(valuation)
                                  : outcome(valuation, space.reached(level_, next_state, goal),
                                            replay.terminated(stretch.last), stretch.steps());
-    batch.examples[i] = replay.is_log();
+    if (plan_->lessons) batch.examples[i] = replay.is_log();
     put_transition(space, level_, replay, stretch, goal, worth, batch, i);
   }
 }

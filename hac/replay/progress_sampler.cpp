@@ -30,7 +30,7 @@ void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
     const Stretch stretch = draw_steps(space, replay, *plan_->settings.return_steps, random,
                                        batch.column(batch.actions, i));
     const bool relabelled = draw_goal(replay, stretch.first, random);
-    batch.examples[i] = replay.is_log() && !relabelled;
+    if (plan_->lessons) batch.examples[i] = replay.is_log() && !relabelled;
 
     // A body goes on after reaching its subgoal, so only a fall ends the sum.
     const bool fell = replay.terminated(stretch.last);
