@@ -19,6 +19,7 @@ hindsight_library(hac
   replay/progress_sampler.cpp
   replay/replay.cpp
   settings.cpp
+  stack/diagnosis.cpp
   stack/early_ends.cpp
   stack/schedule.cpp
   stack/space.cpp

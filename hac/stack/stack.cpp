@@ -10,7 +10,10 @@
 namespace hindsight::hac {
 
 Stack::Stack(Workers& workers, Plan plan)
-    : workers_(&workers), plan_(std::move(plan)), schedule_(plan_) {
+    : workers_(&workers),
+      plan_(std::move(plan)),
+      schedule_(plan_),
+      diagnosis_(plan_.space, lanes(), plan_.reaches_subgoals) {
   for (int lane = 0; lane < lanes(); ++lane) {
     replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes());
   }
@@ -44,6 +47,7 @@ void Stack::record(int lane, const Record<Vector>& record) {
   store(lane, record);
   plan_.space.levels[record.level].choices.observe(record.terminated());
   notice_holding(record);
+  diagnosis_.record(lane, record);
   StackOf::record(lane, record);
 }
 
@@ -89,6 +93,7 @@ void Stack::notice_holding(const Record<Vector>& record) {
 void Stack::end_episode(int lane, Ending ending) {
   replays_[lane].end_episode();
   schedule_.on_episode();
+  diagnosis_.end_episode(lane, ending);
   StackOf::end_episode(lane, ending);
 }
 
@@ -132,6 +137,7 @@ void Stack::serialize(const Archive& archive) {
     replays_[lane].serialize(archive.group("replay", lane));
   }
   schedule_.serialize(archive);
+  diagnosis_.serialize(archive.group("diagnosis"));
   if (plan_.lessons) archive.value("studied", studied_);
   for (int level = 0; level < hierarchy().levels; ++level) {
     choosers_[level]->serialize(archive.group("level", level));

@@ -2,10 +2,12 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <hindsight/hac/plan/plan.h>
 #include <hindsight/hac/policy.h>
+#include <hindsight/hac/stack/diagnosis.h>
 #include <hindsight/hac/stack/schedule.h>
 
 namespace hindsight::hac {
@@ -39,6 +41,7 @@ class Stack : public StackOf<Chooser> {
   bool prepare();
 
   void take_progress(int level, LevelProgress& progress);
+  std::string diagnosis() const { return diagnosis_.text(StackOf::diagnosis()); }
   float value(const Vector& state, const Vector& goal);
   Policy policy() const;
   void serialize(const Archive& archive);
@@ -54,6 +57,7 @@ class Stack : public StackOf<Chooser> {
   Plan plan_;
   std::vector<Replay> replays_;  // of each lane, then of the log
   Schedule schedule_;
+  Diagnosis diagnosis_;
   int studied_ = 0;               // of the lessons' updates
   std::vector<int> updated_;      // the levels that learn from replay, from the top down
   std::optional<Policy> frozen_;  // acts outside training, until the next step
