@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,11 +72,14 @@ class Comparison {
   // Checks every arm before it writes. In a folder with an earlier plan, seeds and arms may be
   // added, but an arm whose options have changed is an InputError.
   static Comparison plan(const ComparisonRequest& request, const std::filesystem::path& folder);
-  // Jobs on an environment of the caller's own need that again; gathering does not.
-  static Comparison open(const std::filesystem::path& folder, std::optional<AnyTask> own_task = {});
+  // Jobs on an environment of the caller's own need that again, or its host; gathering does not.
+  static Comparison open(const std::filesystem::path& folder, std::optional<AnyTask> own_task = {},
+                         std::shared_ptr<Host> host = {});
 
   const std::filesystem::path& folder() const { return folder_; }
   const ComparisonPlan& planned() const { return plan_; }
+  // Null unless it makes the environments.
+  Host* host() const;
   // From planning.
   const std::vector<std::string>& notes() const { return notes_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -103,6 +107,7 @@ class Comparison {
   std::filesystem::path folder_;
   ComparisonPlan plan_;
   std::optional<AnyTask> own_task_;
+  std::shared_ptr<Host> host_;
   std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
 };

@@ -25,10 +25,10 @@ class Run {
   explicit Run(const RunRequest& asked);
 
   // The run in `folder`, at its last checkpoint or else at its start. One that was trained on an
-  // environment of the caller's own needs that again. `changes` are as for change(); max_seconds
-  // belonged to an earlier call, and is not kept.
+  // environment of the caller's own needs that again, or its host. `changes` are as for change();
+  // max_seconds belonged to an earlier call, and is not kept.
   static Run open(const std::filesystem::path& folder, const TextOptions& changes = {},
-                  std::optional<AnyTask> own_task = {});
+                  std::optional<AnyTask> own_task = {}, std::shared_ptr<Host> host = {});
 
   // A divergence in train(folder, ...) replaces the agent, so do not keep the reference.
   Agent& agent() { return *made_.agent; }

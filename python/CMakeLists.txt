@@ -7,6 +7,8 @@ nanobind_add_module(hindsight_python NB_DOMAIN hindsight NB_SUPPRESS_WARNINGS
   bindings/comparisons.cpp
   bindings/convert.cpp
   bindings/environments.cpp
+  bindings/evaluation.cpp
+  bindings/host.cpp
   bindings/module.cpp
   bindings/policies.cpp
   bindings/runs.cpp

@@ -230,9 +230,9 @@ int dispatch(std::vector<std::string> arguments, Invocation& call) {
 }  // namespace
 
 int run_command_line(const std::vector<std::string>& arguments, const Stream& out,
-                     const Stream& err) {
+                     const Stream& err, std::shared_ptr<Host> host) {
   const SignalScope signals;
-  Invocation call{{}, out, err};
+  Invocation call{{}, out, err, std::move(host)};
   const auto fail = [&err](int status, std::string_view message) {
     err.write(fmt::format("hindsight: {}\n", message));
     return status;

@@ -29,6 +29,7 @@ RunRequest Invocation::request() const {
   all.erase_defaults();
   if (arguments.task) all.set(Assignment{"task", *arguments.task});
   all.set(options());
+  all.host = host;
   return all;
 }
 

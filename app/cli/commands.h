@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct Invocation {
   Arguments arguments;
   Stream out;
   Stream err;
+  std::shared_ptr<Host> host;
 
   // Lines for people about the result: to standard output, unless that is kept for JSON.
   const Stream& results() const { return arguments.json ? err : out; }

@@ -187,7 +187,7 @@ void resume_comparison(const Invocation& call) {
     if (change.key == "threads") continue;
     throw InputError(change.key + " cannot change once a comparison has begun");
   }
-  carry_out(call, Comparison::open(call.arguments.run), {}, threads_of(changes));
+  carry_out(call, Comparison::open(call.arguments.run, {}, call.host), {}, threads_of(changes));
 }
 
 }  // namespace hindsight::app

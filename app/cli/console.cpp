@@ -123,6 +123,15 @@ std::string share_of_episodes(double share, int episodes) {
                      counted(episodes, "episode"), percent(interval.low), percent(interval.high));
 }
 
+std::string visits_to_goal(double success_rate, double touched_rate, int started_solved) {
+  std::string text;
+  if (touched_rate > success_rate) {
+    text += fmt::format("\nThat is at the last step; {} touched the goal.", percent(touched_rate));
+  }
+  if (started_solved == 0) return text;
+  return fmt::format("{}\n{} began at the goal.", text, counted(started_solved, "episode"));
+}
+
 std::string describe(const Summary& summary, const Budget& budget) {
   std::string text =
       fmt::format("{} {} ({}, {} of training).",
@@ -133,7 +142,7 @@ std::string describe(const Summary& summary, const Budget& budget) {
                   counted(summary.steps, "step"), counted(summary.episodes, "episode"),
                   short_seconds(summary.train_seconds));
   if (summary.interrupted) return text;
-  if (!summary.message.empty()) text += "\n" + summary.message;
+  if (!summary.message.empty()) text += fmt::format("\nWhy it fell short: {}.", summary.message);
   if (summary.policy_steps < summary.steps) {
     text += fmt::format("\nThe policy is the best that was validated, from after {}.",
                         counted(summary.policy_steps, "step"));
@@ -144,6 +153,8 @@ std::string describe(const Summary& summary, const Budget& budget) {
                         summary.path_ratio ? fmt::format(", with paths {:.2f} times the shortest",
                                                          *summary.path_ratio)
                                            : "");
+    text += visits_to_goal(*summary.success_rate, summary.touched_rate.value_or(0),
+                           summary.started_solved);
   } else {
     text += "\nThere is no success rate, as max_seconds left no time to measure one.";
   }

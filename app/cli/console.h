@@ -69,6 +69,9 @@ std::string short_seconds(double seconds);
 std::string percent(double share);
 // 93.0% of 100 episodes (95% interval 85.6% to 96.9%)
 std::string share_of_episodes(double share, int episodes);
+// A new line for each that applies: episodes that left a held goal again, and those that began
+// there.
+std::string visits_to_goal(double success_rate, double touched_rate, int started_solved);
 // How a call of train() ended, a sentence a line.
 std::string describe(const Summary& summary, const Budget& budget);
 // 1 level, 12,000 steps

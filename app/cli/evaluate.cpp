@@ -79,8 +79,8 @@ class EpisodeToShow {
 std::vector<fs::path> files_in_use(const fs::path& folder, const RunPlan& plan,
                                    const Arguments& arguments) {
   std::vector<fs::path> files;
-  for (const std::string_view name :
-       {kConfigFile, kPolicyFile, kCheckpointFile, kProgressFile, kResultFile, kReportFile}) {
+  for (const std::string_view name : {kConfigFile, kPolicyFile, kCheckpointFile, kProgressFile,
+                                      kResultFile, kReportFile, kEnvironmentFile}) {
     files.push_back(folder / name);
   }
   for (const Attachment& file : plan.task().attachments) files.push_back(folder / file.name);
@@ -102,7 +102,13 @@ void tell_outcome(const Invocation& call, const Evaluation& evaluation, int skip
   call.say(fmt::format("Success in {}, {:.1f} steps on average{}.",
                        share_of_episodes(evaluation.success_rate(), evaluation.episodes()),
                        evaluation.mean_steps(),
-                       ratio ? fmt::format(", paths {:.2f} times the shortest", *ratio) : ""));
+                       ratio ? fmt::format(", paths {:.2f} times the shortest", *ratio) : "") +
+           visits_to_goal(evaluation.success_rate(), evaluation.touched_rate(),
+                          evaluation.started_solved()));
+  if (evaluation.timeout_rate() + evaluation.crash_rate() > 0) {
+    call.say(fmt::format("Failures: {} at the time limit, and {} sooner, as by a crash or a fall.",
+                         percent(evaluation.timeout_rate()), percent(evaluation.crash_rate())));
+  }
   if (skipped > 0) {
     call.say(
         fmt::format("Skipped {} of the scenario that cannot be run.", counted(skipped, "row")));
@@ -124,6 +130,7 @@ void evaluate(const Invocation& call) {
   const fs::path folder = policy.parent_path();
 
   RunRequest asked = read_run_config(folder);
+  asked.host = call.host;
   asked.erase("threads");
   asked.set(call.options());
   std::optional<int> episodes;

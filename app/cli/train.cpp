@@ -79,7 +79,7 @@ void resume(const Invocation& call) {
   // Say that the folder is busy before a large checkpoint is loaded.
   if (fs::exists(folder / kConfigFile)) const FolderLock probe(folder);
 
-  Run run = Run::open(folder, call.options());
+  Run run = Run::open(folder, call.options(), {}, call.host);
   const std::int64_t steps = run.agent().summary().steps;
   std::vector<std::string> warnings = run.warnings();
   if (const std::int64_t most = *run.plan().budget().max_steps; steps >= most) {
@@ -101,7 +101,7 @@ void write_report(const Invocation& call) {
   if (is_comparison(folder)) {
     Comparison::open(folder).gather();
   } else {
-    Run run = Run::open(folder);
+    Run run = Run::open(folder, {}, {}, call.host);
     if (!fs::exists(folder / kCheckpointFile)) {
       throw InputError(folder.string() + " has no checkpoint to report on; resume the run first");
     }

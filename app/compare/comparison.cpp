@@ -5,6 +5,7 @@
 #include <hindsight/app/compare/statistics.h>
 #include <hindsight/app/comparison.h>
 #include <hindsight/app/plan/config.h>
+#include <hindsight/app/plan/host.h>
 #include <hindsight/app/plan/option_reference.h>
 #include <hindsight/app/run.h>
 #include <hindsight/app/runs/csv.h>
@@ -69,11 +70,13 @@ ArmResult summarize(const Arm& arm, const std::vector<RunResult>& runs, const Ta
 
 }  // namespace
 
-Comparison Comparison::open(const fs::path& folder, std::optional<AnyTask> own_task) {
+Comparison Comparison::open(const fs::path& folder, std::optional<AnyTask> own_task,
+                            std::shared_ptr<Host> host) {
   Comparison comparison;
   comparison.folder_ = folder;
   comparison.plan_ = read_plan(folder);
   comparison.own_task_ = std::move(own_task);
+  comparison.host_ = std::move(host);
   const ComparisonPlan& plan = comparison.plan_;
   const auto misnamed = [](const Arm& arm) { return arm.name.find('/') != std::string::npos; };
   const double runs = static_cast<double>(plan.seeds) * plan.arms.size();
@@ -81,6 +84,12 @@ Comparison Comparison::open(const fs::path& folder, std::optional<AnyTask> own_t
     throw InputError((folder / kComparisonFile).string() + " is damaged");
   }
   return comparison;
+}
+
+Host* Comparison::host() const {
+  const RunRequest planned = read_stored_config(plan_file(arm_of(0)));
+  const Assignment* task = planned.find("task");
+  return host_ && task != nullptr && host_->makes(task->value) ? host_.get() : nullptr;
 }
 
 std::int64_t Comparison::seed_of(int job) const {
@@ -117,14 +126,15 @@ Comparison::Status Comparison::run_job(int job, Monitor& monitor, int threads) c
   if (finished(job)) return Status::kFinished;
   const fs::path folder = run_folder(job);
   const TextOptions here = {{"threads", fmt::to_string(threads)}};
-  RunRequest asked = read_stored_config(plan_file(arm_of(job)));
+  RunRequest asked = read_stored_request(plan_file(arm_of(job)));
   const bool begun = fs::exists(folder / kConfigFile);
   if (begun) check_belongs(job, asked);
   asked.set(here);
   asked.set(Assignment{"seed", fmt::to_string(seed_of(job))});
   asked.own_task = own_task_;
+  asked.host = host_;
 
-  Run run = begun ? Run::open(folder, here, own_task_) : Run(asked);
+  Run run = begun ? Run::open(folder, here, own_task_, host_) : Run(asked);
   if (const Assignment* limit = asked.find("max_seconds"); begun && limit != nullptr) {
     run.change({{limit->key, limit->value}});
     const Summary so_far = run.agent().summary();

@@ -182,6 +182,10 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
 
   std::vector<std::string> notes = plan.task().notes;
   notes.push_back(describe(plan.budget()));
+  std::vector<Attachment> attachments = plan.task().attachments;
+  if (plan.task().describe) {
+    attachments.push_back({std::string(kEnvironmentFile), plan.task().describe(nullptr)});
+  }
   return {arm,
           plan.task().title,
           plan.options().seed,
@@ -189,7 +193,7 @@ PreparedArm prepare(const Arm& arm, const ComparisonRequest& request) {
           std::move(values),
           plan.chosen(),
           config_text("What each run of this arm starts from.", options, plan.chosen()),
-          plan.task().attachments,
+          std::move(attachments),
           std::move(notes),
           made.warnings,
           made.bytes};
@@ -234,6 +238,7 @@ Comparison Comparison::plan(const ComparisonRequest& request, const fs::path& fo
   Comparison comparison;
   comparison.folder_ = folder;
   comparison.own_task_ = request.run.own_task;
+  comparison.host_ = request.run.host;
   ComparisonPlan& plan =
       comparison.plan_ = {.seeds = request.seeds, .arms = arms_of(request, folder)};
   std::vector<PreparedArm> arms;

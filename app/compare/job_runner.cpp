@@ -57,12 +57,15 @@ int jobs_that_fit(double job_bytes) {
 }  // namespace
 
 JobTally run_jobs(const Comparison& comparison, std::span<const int> jobs, int threads,
-                  const std::function<bool(const JobTally&)>& keep_going) {
+                  const KeepGoing& keep_going) {
   if (jobs.empty()) return {};
   // More threads than cores would only stretch the seconds that are being compared.
   threads = std::clamp(threads, 1, available_cores());
   const int side_by_side =
       std::min({threads, static_cast<int>(jobs.size()), jobs_that_fit(comparison.job_bytes())});
+  if (Host* host = comparison.host(); host != nullptr && side_by_side > 1) {
+    return host->run_in_processes(comparison.folder(), jobs, side_by_side, keep_going);
+  }
   Shared shared;
   const auto work = [&] {
     const StopOnError guard(shared);

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <hindsight/app/plan/catalogue.h>
+#include <hindsight/app/plan/host.h>
 #include <hindsight/app/plan/robot_source.h>
 #include <hindsight/common/maps/image/ros_map.h>
 #include <hindsight/common/support/error.h>
@@ -180,6 +181,9 @@ constexpr std::array kTasks = {
               make<RobotSource>},
     TaskEntry{"ant-reacher", "hac", "Walk an ant across an arena (MuJoCo)", make<RobotSource>},
     TaskEntry{"ant-four-rooms", "hac", "Walk an ant to another room (MuJoCo)", make<RobotSource>},
+    TaskEntry{"push", "hac", "Push a block across a table (MuJoCo)", make<RobotSource>},
+    TaskEntry{"gym:ID", "hac", "A Gymnasium environment, also as gym:MODULE:FUNCTION (Python)",
+              make<HostedSource>},
     TaskEntry{"FILE.toml", "hac", "A MuJoCo robot of your own; see docs/robots.md",
               make<RobotSource>},
 };

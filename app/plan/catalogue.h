@@ -10,6 +10,7 @@
 #include <hindsight/app/plan/run_request.h>
 #include <hindsight/app/report/scene.h>
 #include <hindsight/common/options/option.h>
+#include <hindsight/common/training/agent.h>
 #include <hindsight/hierq/grid.h>
 
 namespace hindsight::app {
@@ -30,6 +31,8 @@ struct LoadedTask {
   std::string stored_as;
   // Empty where a task takes no scenarios.
   std::function<hierq::ScenarioTask(std::span<const ScenarioRow>)> scenario;
+  // Of a host's environment: the text of environment.json, with what `agent` has measured.
+  std::function<std::string(const Agent* agent)> describe;
 };
 
 // Makes one kind of task from its own options.

@@ -12,26 +12,35 @@ namespace {
 
 constexpr float kBodyRadius = 0.45F;
 
-// From above if goals and subgoals begin with the same place on the floor.
+// An angle is known by the place of its cosine.
+NoMap named_numbers(const hac::Robot& robot) {
+  NoMap scene{robot.state_names};
+  for (std::string& name : scene.names) {
+    if (name.starts_with("cos ")) name.erase(0, 4);
+  }
+  return scene;
+}
+
+// From above if goals and subgoals begin with the same place on the floor, of a body or an object.
 Scene scene_of(const hac::Robot& robot) {
   const hac::Task& task = robot.task;
   const hac::Projection& subgoal = task.subgoal.size() > 0 ? task.subgoal : task.goal;
-  if (robot.walls.empty() || !task.goal.starts_with_location() || !subgoal.starts_with_location() ||
-      !std::equal(robot.goal_names.begin(), robot.goal_names.begin() + 2,
-                  robot.subgoal_names.begin())) {
-    return NoMap{robot.goal_names, robot.subgoal_names};
-  }
-  WorldScene scene{.body_radius = kBodyRadius,
-                   .state = {task.goal.coordinates[0].index, task.goal.coordinates[1].index}};
-  const auto show = [&bounds = scene.bounds](const Rectangle& part) {
-    bounds = {std::min(bounds.left, part.left), std::min(bounds.bottom, part.bottom),
-              std::max(bounds.right, part.right), std::max(bounds.top, part.top)};
+  const auto place = [](const hac::Projection& goal) {
+    return WorldScene::Axes{goal.coordinates[0].index, goal.coordinates[1].index};
   };
+  const bool pushes = task.effector.size() == 2;
+  if (robot.walls.empty() || !(pushes || task.goal.starts_with_location()) || subgoal.size() < 2 ||
+      place(subgoal) != place(task.goal)) {
+    return named_numbers(robot);
+  }
+  WorldScene scene{.body_radius = kBodyRadius, .state = place(task.goal)};
+  if (pushes) scene.effector = {task.effector[0], task.effector[1]};
   const hac::Interval& x = robot.goal_ranges[0];
   const hac::Interval& y = robot.goal_ranges[1];
   scene.bounds = {x.low, y.low, x.high, y.high};
   for (const hac::Robot::Wall& wall : robot.walls) {
-    show(scene.walls.emplace_back(Rectangle{wall.x.low, wall.y.low, wall.x.high, wall.y.high}));
+    scene.walls.push_back({wall.x.low, wall.y.low, wall.x.high, wall.y.high});
+    scene.bounds.include(scene.walls.back());
   }
   return scene;
 }

@@ -7,15 +7,13 @@
 #include <fmt/ranges.h>
 #include <xxhash.h>
 
+#include <hindsight/app/plan/host.h>
 #include <hindsight/app/plan/option_reference.h>
 #include <hindsight/app/plan/run_plan.h>
 #include <hindsight/common/support/error.h>
 
 namespace hindsight::app {
 namespace {
-
-// Marks, in config.toml, a task that is not in the catalogue.
-constexpr std::string_view kOwn = "own:";
 
 TaskTerms& terms_of(AnyTask& task) {
   return std::visit([](TaskTerms& terms) -> TaskTerms& { return terms; }, task);
@@ -82,25 +80,23 @@ void RunPlan::note_choices(const RunRequest& asked) {
 
 void RunPlan::choose_task(const RunRequest& asked) {
   const Assignment* named = asked.find("task");
-  if (asked.own_task) {
-    if (named != nullptr && !named->value.starts_with(kOwn)) {
-      throw InputError(
-          fmt::format("the task is the built-in {}, so give no environment", named->value));
-    }
-    task_.task = *asked.own_task;
-    task_name_ = std::string(kOwn) + terms().name;
+  if (named == nullptr && !asked.own_task) {
+    throw InputError("name a task; `hindsight tasks` lists them");
+  }
+  const bool gym = named != nullptr && named->value.starts_with(kGym);
+  if (gym || named == nullptr || named->value.starts_with(kOwn)) {
+    // It is loaded now, since its spaces choose the learner.
+    source_ = std::make_unique<HostedSource>();
+    if (gym) source_->declare(table_);
+    task_ = source_->load(asked);
+    task_name_ = gym ? named->value : std::string(kOwn) + terms().name;
     return;
   }
-  if (named == nullptr) throw InputError("name a task; `hindsight tasks` lists them");
-  located(*named, [&] {
-    if (named->value.starts_with(kOwn)) {
-      throw InputError(fmt::format(
-          "{} is an environment from Python or C++, and only a program that has it can run it; "
-          "in Python, use hindsight.load_agent(folder, env)",
-          named->value.substr(kOwn.size())));
-    }
-    entry_ = &find_task(named->value);
-  });
+  if (asked.own_task) {
+    throw InputError(
+        fmt::format("the task is the built-in {}, so give no environment", named->value));
+  }
+  located(*named, [&] { entry_ = &find_task(named->value); });
   task_name_ = entry_->name;
   source_ = entry_->make();
   source_->declare(table_);

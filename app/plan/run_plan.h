@@ -67,7 +67,7 @@ class RunPlan {
 
   RunRequest chosen_;
   std::string task_name_;
-  const TaskEntry* entry_ = nullptr;  // null for the caller's own task
+  const TaskEntry* entry_ = nullptr;  // null for the caller's own task, or a host's
   Options options_;
   Budget budget_;
   std::string learner_name_ = "auto";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@
 #include <hindsight/hierq/task.h>
 
 namespace hindsight::app {
+
+class Host;
 
 using AnyTask = std::variant<hierq::Task, hac::Task>;
 
@@ -53,6 +56,8 @@ class RunRequest {
   TextOptions values() const;
 
   std::optional<AnyTask> own_task;
+  std::shared_ptr<Host> host;                               // makes the task, if the library cannot
+  std::optional<std::filesystem::path> stored_environment;  // what a host derived from it before
   TextOptions fingerprint;  // of the task that a stored run was trained on
 
  private:

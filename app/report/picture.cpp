@@ -40,6 +40,7 @@ struct Pens {
   std::string wall() const { return block(colour ? "  " : "##", kWallColour); }
   std::string hole() const { return ink("()", kHoleColour); }
   std::string path() const { return ink(". ", kLevelColours[0]); }
+  std::string effector() const { return ink("' ", kWallColour); }
   std::string start() const { return block("S ", kLevelColours[0]); }
   std::string stop() const { return ink("X ", kHoleColour); }
   std::string goal() const { return block("G ", kGoalColour); }
@@ -133,9 +134,13 @@ std::string drawing(const Scene& scene, const WorldScene& world, const Trace& tr
   for (const Rectangle& hole : world.holes) {
     raster.cover(hole, [&](int pixel) { pixels[pixel] = pens.hole(); });
   }
-  for (const Vector& state : trace.states) mark(state, world.state, pens.path());
   std::string legend =
       fmt::format("{} start   {} goal   {} path", pens.start(), pens.goal(), pens.path());
+  if (world.effector) {
+    for (const Vector& state : trace.states) mark(state, *world.effector, pens.effector());
+    legend += fmt::format(" of the object   {} path of the effector", pens.effector());
+  }
+  for (const Vector& state : trace.states) mark(state, world.state, pens.path());
   for (int level = 1; level <= top_level(trace); ++level) {
     for (const Trace::Subgoal& subgoal : trace.subgoals) {
       if (subgoal.level == level) mark(subgoal.goal, world.subgoal, pens.subgoal(level));

@@ -92,6 +92,7 @@ Json map_data(const Scene& scene) {
           {"bounds", rectangle(world->bounds)},
           {"walls", list(world->walls, rectangle)},
           {"holes", list(world->holes, rectangle)},
+          {"hasObject", world->effector.has_value()},
           {"bodyRadius", number(world->body_radius)}};
 }
 
@@ -257,9 +258,11 @@ std::string text(const Json& data) {
 
 }  // namespace
 
-std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) {
-  const std::vector<Track> tracks = tracks_of(agent, scene);
+std::string run_report(Agent& agent, const Scene& given, const RunFacts& facts) {
   const auto* stack = dynamic_cast<const hac::Agent*>(&agent);
+  const std::vector<Trace> traces = play(agent, facts);
+  const Scene scene = stack != nullptr ? with_effector(given, stack->task(), traces) : given;
+  const std::vector<Track> tracks = tracks_of(agent, scene);
   std::optional<TableGraph> graph;
   std::optional<hac::Policy> policy;
   if (const hac::Atlas* atlas = atlas_of(agent)) {
@@ -267,19 +270,22 @@ std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts) 
     policy = stack->policy();
   }
   const EpisodeWriter episode{agent, scene, tracks, graph, policy};
-  const Json data = {{"title", facts.title.empty() ? agent.terms().name : facts.title},
-                     {"levels", agent.options().levels},
-                     {"discrete", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
-                     {"hiro", stack != nullptr && !stack->plan().reaches_subgoals},
-                     {"stepLimit", agent.terms().step_limit},
-                     {"summary", summary_data(facts.summary)},
-                     {"target", target_data(facts.target)},
-                     {"options", list(facts.options, option)},
-                     {"history", history_data(agent.history(), agent.options().levels)},
-                     {"map", map_data(scene)},
-                     {"graph", graph_data(graph)},
-                     {"tracks", list(tracks, track_data)},
-                     {"episodes", list(play(agent, facts), episode)}};
+  const Json data = {
+      {"title", facts.title.empty() ? agent.terms().name : facts.title},
+      {"levels", agent.options().levels},
+      {"discrete", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
+      {"hiro", stack != nullptr && !stack->plan().reaches_subgoals},
+      {"holds", stack != nullptr && stack->space().hierarchy.holds_goal},
+      {"movesEffector", stack != nullptr && stack->space().levels.back().choices.around_object},
+      {"stepLimit", agent.terms().step_limit},
+      {"summary", summary_data(facts.summary)},
+      {"target", target_data(facts.target)},
+      {"options", list(facts.options, option)},
+      {"history", history_data(agent.history(), agent.options().levels)},
+      {"map", map_data(scene)},
+      {"graph", graph_data(graph)},
+      {"tracks", list(tracks, track_data)},
+      {"episodes", list(traces, episode)}};
   return whole_page("run.html", text(data));
 }
 

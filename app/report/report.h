@@ -32,7 +32,7 @@ struct RunFacts {
 };
 
 // Plays a few noise-free episodes, which changes nothing that the agent learns.
-std::string run_report(Agent& agent, const Scene& scene, const RunFacts& facts);
+std::string run_report(Agent& agent, const Scene& given, const RunFacts& facts);
 
 // Any figure may be kUnknown, or kNever where too few seeds reached the target.
 struct ComparisonFacts {

@@ -52,6 +52,40 @@ WorldScene point_maze_scene(const Map& map) {
       static_cast<float>(maze.frame().value_or(MapFrame{}).resolution));
 }
 
+Scene with_effector(Scene scene, const hac::Task& task, std::span<const Trace> episodes) {
+  if (task.effector.size() < 2) return scene;
+  const WorldScene::Axes effector = {task.effector[0], task.effector[1]};
+  if (auto* world = std::get_if<WorldScene>(&scene)) {
+    world->effector = effector;
+    return scene;
+  }
+  const std::vector<hac::Coordinate>& goal = task.goal.coordinates;
+  const auto index = &hac::Coordinate::index;
+  if (goal.size() > 2 || episodes.empty() || std::ranges::any_of(goal, &hac::Coordinate::wraps) ||
+      !std::ranges::equal(goal, task.subgoal.coordinates, {}, index, index)) {
+    return scene;
+  }
+  const Vector& first = episodes.front().goal;
+  WorldScene world{.bounds = {first[0], first[1], first[0], first[1]},
+                   .body_radius = goal[0].tolerance,
+                   .state = {goal[0].index, goal[1].index},
+                   .effector = effector};
+  const auto show = [&, margin = 3 * goal[0].tolerance](const Vector& point,
+                                                        WorldScene::Axes axes) {
+    const float x = point[axes[0]];
+    const float y = point[axes[1]];
+    world.bounds.include({x - margin, y - margin, x + margin, y + margin});
+  };
+  for (const Trace& episode : episodes) {
+    show(episode.goal, world.goal);
+    for (const Vector& state : episode.states) {
+      show(state, world.state);
+      show(state, effector);
+    }
+  }
+  return world;
+}
+
 std::optional<WorldScene> shapes(const Scene& scene) {
   if (const auto* world = std::get_if<WorldScene>(&scene)) return *world;
   const auto* grid = std::get_if<GridScene>(&scene);

@@ -21,24 +21,34 @@ std::vector<Track> table_tracks(const std::vector<std::string>& names, int level
   return tracks;
 }
 
-Track::Part part_of(const hac::Projection& goal, int index) {
-  return {index, goal.coordinates.at(index).tolerance,
-          goal.region == hac::Projection::Region::kBall};
+bool same_number(const hac::Coordinate& a, const hac::Coordinate& b) {
+  return a.index == b.index && a.sine_index == b.sine_index;
+}
+
+Track track_of(std::string name, const hac::Coordinate& coordinate, const hac::Space& space) {
+  Track track{std::move(name), coordinate};
+  for (const hac::LevelSpace& level : space.levels) {
+    std::optional<Track::Part>& part = track.parts.emplace_back();
+    for (int index = 0; index < level.goal.size() && !part; ++index) {
+      const hac::Coordinate& own = level.goal.coordinates[index];
+      if (!same_number(own, coordinate)) continue;
+      part = {index, own.tolerance, level.goal.region == hac::Projection::Region::kBall};
+    }
+  }
+  return track;
 }
 
 std::vector<Track> world_tracks(const WorldScene& world, const hac::Space& space) {
-  std::vector<Track> tracks;
-  for (const int axis : {0, 1}) {
-    tracks.push_back({axis == 0 ? "x" : "y", {.index = world.state[axis]}});
-    for (int level = 0; level < space.hierarchy.levels; ++level) {
-      const WorldScene::Axes& axes = level == space.hierarchy.top() ? world.goal : world.subgoal;
-      tracks.back().parts.emplace_back(part_of(space.levels[level].goal, axes[axis]));
-    }
-  }
+  std::vector<Track> tracks = {track_of("x", {.index = world.state[0]}, space),
+                               track_of("y", {.index = world.state[1]}, space)};
+  if (!world.effector) return tracks;
+  tracks.push_back(track_of("effector's x", {.index = (*world.effector)[0]}, space));
+  tracks.push_back(track_of("effector's y", {.index = (*world.effector)[1]}, space));
   return tracks;
 }
 
-std::string name_of(const hac::Coordinate& coordinate) {
+std::string name_of(const hac::Coordinate& coordinate, const NoMap& scene) {
+  if (coordinate.index < std::ssize(scene.names)) return scene.names[coordinate.index];
   if (coordinate.sine_index == hac::Coordinate::kNoSine) {
     return fmt::format("state[{}]", coordinate.index);
   }
@@ -48,21 +58,12 @@ std::string name_of(const hac::Coordinate& coordinate) {
 std::vector<Track> goal_tracks(const NoMap& scene, const hac::Space& space) {
   std::vector<Track> tracks;
   for (int level = space.hierarchy.top(); level >= 0; --level) {
-    const hac::Projection& goal = space.levels[level].goal;
-    const auto& names = level == space.hierarchy.top() ? scene.goal_names : scene.subgoal_names;
-    for (int index = 0; index < goal.size(); ++index) {
-      const hac::Coordinate& coordinate = goal.coordinates[index];
-      auto track = std::find_if(tracks.begin(), tracks.end(), [&coordinate](const Track& known) {
-        return known.coordinate.index == coordinate.index &&
-               known.coordinate.sine_index == coordinate.sine_index;
-      });
-      if (track == tracks.end()) {
-        if (tracks.size() == kMostTracks) continue;
-        track = tracks.insert(
-            track, {index < std::ssize(names) ? names[index] : name_of(coordinate), coordinate});
-        track->parts.resize(space.hierarchy.levels);
-      }
-      track->parts[level] = part_of(goal, index);
+    for (const hac::Coordinate& coordinate : space.levels[level].goal.coordinates) {
+      const auto is_it = [&](const Track& known) {
+        return same_number(known.coordinate, coordinate);
+      };
+      if (tracks.size() == kMostTracks || std::ranges::any_of(tracks, is_it)) continue;
+      tracks.push_back(track_of(name_of(coordinate, scene), coordinate, space));
     }
   }
   return tracks;

@@ -10,7 +10,8 @@
 
 namespace hindsight::app {
 
-// One number that the player follows: x or y on a map, and otherwise a coordinate of the goals.
+// One number that the player follows: x or y on a map, of the body and then of any effector, and
+// otherwise a coordinate of the goals.
 struct Track {
   // The part that it has in one level's goals.
   struct Part {

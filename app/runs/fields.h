@@ -34,6 +34,8 @@ void for_each_field(S& summary, const Visit& visit) {
   visit("success_rate", summary.success_rate);
   visit("success_low", summary.success_low);
   visit("success_high", summary.success_high);
+  visit("touched_rate", summary.touched_rate);
+  visit("started_solved", summary.started_solved);
   visit("path_ratio", summary.path_ratio);
   visit("unstable_episodes", summary.unstable_episodes);
   visit("interrupted", summary.interrupted);
@@ -46,6 +48,10 @@ void for_each_field(const Evaluation& evaluation, const Visit& visit) {
   visit("success_rate", evaluation.success_rate());
   visit("success_low", evaluation.success_low());
   visit("success_high", evaluation.success_high());
+  visit("touched_rate", evaluation.touched_rate());
+  visit("timeout_rate", evaluation.timeout_rate());
+  visit("crash_rate", evaluation.crash_rate());
+  visit("started_solved", evaluation.started_solved());
   visit("mean_steps", evaluation.mean_steps());
   visit("path_ratio", evaluation.path_ratio());
   visit("unstable_episodes", evaluation.unstable_episodes());

@@ -90,12 +90,18 @@ Run::Run(const RunRequest& asked)
     : plan_(std::make_unique<RunPlan>(asked)),
       made_(plan_->make_agent()),
       // It may come from a file's name, and a checkpoint's header takes only valid UTF-8.
-      title_(boost::locale::conv::utf_to_utf<char>(plan_->task().title)) {}
+      title_(boost::locale::conv::utf_to_utf<char>(plan_->task().title)) {
+  if (const auto& describe = plan_->task().describe) {
+    attach({std::string(kEnvironmentFile), describe(&agent())});
+  }
+}
 
-Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<AnyTask> own_task) {
+Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<AnyTask> own_task,
+              std::shared_ptr<Host> host) {
   const FolderStamp stamp = FolderStamp::of(folder);
   RunRequest asked = read_run_config(folder);
   asked.own_task = std::move(own_task);
+  asked.host = std::move(host);
   asked.erase("max_seconds");
   TextOptions later;
   for (const auto& [key, value] : changes) {

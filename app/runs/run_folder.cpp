@@ -120,9 +120,16 @@ void make_folder(const fs::path& folder) {
   if (error) cannot_write(folder, error);
 }
 
+RunRequest read_stored_request(const fs::path& config) {
+  RunRequest asked = read_stored_config(config);
+  const fs::path environment = config.parent_path() / kEnvironmentFile;
+  if (fs::exists(environment)) asked.stored_environment = environment;
+  return asked;
+}
+
 RunRequest read_run_config(const fs::path& folder) {
   std::error_code ignored;
-  if (fs::exists(folder / kConfigFile, ignored)) return read_stored_config(folder / kConfigFile);
+  if (fs::exists(folder / kConfigFile, ignored)) return read_stored_request(folder / kConfigFile);
   throw InputError(fmt::format("{} is not a run's folder: {}", folder.string(),
                                fs::exists(folder / kComparisonFile, ignored)
                                    ? "it is a comparison, so name one of the runs inside it"

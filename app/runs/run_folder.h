@@ -68,6 +68,9 @@ FolderLock create_run_folder(const std::filesystem::path& folder,
 // Makes a folder and its parents; one that may not be made is an InputError.
 void make_folder(const std::filesystem::path& folder);
 
+// A stored file of options, with the environment.json that lies beside it.
+RunRequest read_stored_request(const std::filesystem::path& config);
+
 // The options of the run in `folder`; an InputError if there is none.
 RunRequest read_run_config(const std::filesystem::path& folder);
 

@@ -187,6 +187,24 @@ std::vector<GoalEntry> goal_entries(const Field& field, bool subgoal) {
   return result;
 }
 
+// A list of coordinates, or a body or site whose axes are those that the goal has.
+std::vector<GoalEntry> effector_entries(const Field& field, const std::vector<GoalEntry>& goal) {
+  std::vector<GoalEntry> result;
+  if (field.node.is_array()) {
+    for (const Field& name : field.list()) result.push_back({{name.key, name.text()}});
+    if (result.size() != goal.size()) field.refuse("as long as the goal");
+    return result;
+  }
+  for (const GoalEntry& coordinate : goal) {
+    const std::string& name = coordinate.entry.name;
+    if (!name.ends_with(".x") && !name.ends_with(".y") && !name.ends_with(".z")) {
+      field.refuse(fmt::format("a list of coordinates, since the goal's {} is no x, y or z", name));
+    }
+    result.push_back({{field.key, field.text() + name.substr(name.size() - 2)}});
+  }
+  return result;
+}
+
 void read_paper(const Field& field, Description& description) {
   const Table table(field, {"action_noise", "subgoal_noise", "random_actions",
                             "horizon_at_two_levels", "subgoal"});
@@ -253,10 +271,10 @@ double Values::draw(Random& random) const {
 Description parse_description(std::string_view text) {
   const toml::table file = parse(text);
   if (file.contains("task")) throw InputError("it is a file of options; give it with --config");
-  const Table table(
-      {file, ""}, {"name", "model", "steps_per_action", "step_limit", "max_steps",
-                   "validation_interval", "target_success", "keyframe", "circular", "min_distance",
-                   "start", "goal", "goal_requires", "subgoal", "alive", "paper"});
+  const Table table({file, ""}, {"name", "model", "steps_per_action", "step_limit", "max_steps",
+                                 "validation_interval", "target_success", "keyframe", "circular",
+                                 "min_distance", "start", "goal", "goal_requires", "subgoal",
+                                 "alive", "paper", "effector", "effector_clearance"});
   Description description{.model = table["model"].text()};
   description.task = terms(table);
   description.steps_per_action = table["steps_per_action"].count(1, 10'000);
@@ -273,6 +291,13 @@ Description parse_description(std::string_view text) {
   description.goal = goal_entries(table["goal"], /*subgoal=*/false);
   if (const auto subgoal = table.find("subgoal")) {
     description.subgoal = goal_entries(*subgoal, /*subgoal=*/true);
+  }
+  if (const auto effector = table.find("effector")) {
+    description.effector = effector_entries(*effector, description.goal);
+  }
+  if (const auto value = table.find("effector_clearance")) {
+    if (description.effector.empty()) value->refuse("given only with an effector");
+    description.effector_clearance = value->number({0, kFinite.high});
   }
   if (const auto paper = table.find("paper")) read_paper(*paper, description);
   return description;

@@ -46,6 +46,7 @@ struct Description {
   std::string keyframe;
   int steps_per_action = 0;
   double min_distance = 0;
+  double effector_clearance = 0;
   std::vector<std::string> circular;
   std::vector<Entry> start;
   std::vector<Entry> goal_requires;
@@ -53,6 +54,7 @@ struct Description {
   std::vector<GoalEntry> goal;
   std::vector<GoalEntry> subgoal;
   std::vector<GoalEntry> paper_subgoal;
+  std::vector<GoalEntry> effector;  // its coordinate for each of the goal's
 };
 
 // Throws an InputError that names the key at fault.

@@ -76,8 +76,7 @@ std::vector<Blueprint::Reading> joint_readings(const Model& model,
 }
 
 // Finds each coordinate in the state, which grows by the sites and bodies that it lacks.
-Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint,
-                   std::vector<std::string>& names) {
+Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint) {
   Projection projection;
   std::vector<Blueprint::Reading>& state = blueprint.state;
   for (const GoalEntry& goal : entries) {
@@ -89,7 +88,6 @@ Projection project(const std::vector<GoalEntry>& entries, Blueprint& blueprint,
     coordinate.index = static_cast<int>(found - state.begin());
     if (found == state.end()) state.push_back({quantity});
     if (state[coordinate.index].form == Form::kCosine) coordinate.sine_index = coordinate.index + 1;
-    names.push_back(quantity.name);
   }
   return projection;
 }
@@ -164,15 +162,18 @@ void add_rules(const Description& description, Blueprint& blueprint) {
 }
 
 Robot assemble(const Description& description, const Model& model) {
-  Blueprint blueprint{model, description.steps_per_action, description.min_distance};
+  Blueprint blueprint{model, description.steps_per_action, description.min_distance,
+                      description.effector_clearance};
   Robot robot{.task = description.task, .walls = model.walls()};
   Task& task = robot.task;
   blueprint.state = joint_readings(model, description.circular);
-  task.goal = blueprint.goal = project(description.goal, blueprint, robot.goal_names);
-  task.subgoal = project(description.subgoal, blueprint, robot.subgoal_names);
-  if (description.subgoal.empty()) robot.subgoal_names = robot.goal_names;
-  task.paper.subgoal =
-      project(description.paper_subgoal, blueprint, robot.subgoal_names).coordinates;
+  task.goal = blueprint.goal = project(description.goal, blueprint);
+  task.subgoal = project(description.subgoal, blueprint);
+  task.paper.subgoal = project(description.paper_subgoal, blueprint).coordinates;
+  for (const Coordinate& coordinate : project(description.effector, blueprint).coordinates) {
+    task.effector.push_back(coordinate.index);
+  }
+  blueprint.effector = task.effector;
   task.heading = find_heading(blueprint);
   add_rules(description, blueprint);
 

@@ -10,9 +10,9 @@
 
 namespace hindsight::hac {
 
-// The tasks of Levy et al. 2019.
-inline constexpr std::array<std::string_view, 4> kRobotNames = {"pendulum", "ur5-reacher",
-                                                                "ant-reacher", "ant-four-rooms"};
+// The tasks of Levy et al. 2019, and one of our own.
+inline constexpr std::array<std::string_view, 5> kRobotNames = {
+    "pendulum", "ur5-reacher", "ant-reacher", "ant-four-rooms", "push"};
 
 // A task that MuJoCo simulates, from a TOML file and the MJCF model that it names. The format is
 // in docs/robots.md.
@@ -32,8 +32,6 @@ struct Robot {
 
   Task task;
   std::vector<std::string> state_names;
-  std::vector<std::string> goal_names;
-  std::vector<std::string> subgoal_names;
   std::vector<Interval> goal_ranges;  // that hold all goals of training
   std::vector<Wall> walls;
   // For a user's robot: kTaskFile and the model. Written into any one folder, they give this task.

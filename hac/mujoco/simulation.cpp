@@ -71,6 +71,9 @@ class Simulation final : public Environment<Vector> {
     if (!holds(blueprint_->alive)) return "the start breaks [alive]";
     if (blueprint_->goal.reached(state, goal_)) return "the start is already within the goal";
     if (distance(state) < blueprint_->min_distance) return "they are nearer than min_distance";
+    if (clearance(state) < blueprint_->effector_clearance) {
+      return "the effector is nearer to the object than effector_clearance";
+    }
     return nullptr;
   }
 
@@ -98,6 +101,15 @@ class Simulation final : public Environment<Vector> {
     for (std::size_t i = 0; i < coordinates.size(); ++i) {
       const double gap = coordinates[i].difference(goal_[i], coordinates[i].of(state));
       if (coordinates[i].location == located) squared += gap * gap;
+    }
+    return std::sqrt(squared);
+  }
+
+  double clearance(const Vector& state) const {
+    double squared = 0;
+    for (std::size_t i = 0; i < blueprint_->effector.size(); ++i) {
+      const double gap = state[blueprint_->effector[i]] - blueprint_->goal.coordinates[i].of(state);
+      squared += gap * gap;
     }
     return std::sqrt(squared);
   }

@@ -26,6 +26,7 @@ struct Blueprint {
   Model model;
   int steps_per_action;
   double min_distance;
+  double effector_clearance;
   int keyframe = -1;
   std::vector<Reading> state;
   std::vector<Rule> start;
@@ -34,6 +35,7 @@ struct Blueprint {
   std::vector<Rule> goal_requires;
   std::vector<Rule> alive;
   Projection goal;
+  std::vector<int> effector;
   bool reads_derived = false;  // in the state or in `alive`
 };
 

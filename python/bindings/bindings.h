@@ -26,6 +26,7 @@ app::Stream python_stream(const char* name);
 void bind_environments(nb::module_& module);
 void bind_worlds(nb::module_& module);
 void bind_policies(nb::module_& module);
+void bind_evaluation(nb::module_& module);
 void bind_runs(nb::module_& module);
 void bind_comparisons(nb::module_& module);
 

@@ -12,27 +12,37 @@
 #include <hindsight/app/comparison.h>
 
 #include "bindings.h"
+#include "host.h"
 
 namespace hindsight::python {
 namespace {
 
+using namespace nb::literals;
 using app::Comparison;
 using Path = std::filesystem::path;
 
 Comparison plan(const std::string& task, const app::TextOptions& options,
                 const std::vector<std::pair<std::string, std::vector<std::string>>>& variations,
-                const std::vector<std::string>& baselines, int seeds, const Path& folder) {
+                const std::vector<std::string>& baselines, int seeds, const Path& folder,
+                nb::object host) {
   app::ComparisonRequest request{app::RunRequest(task, options), {}, baselines, seeds};
+  const auto python_host = std::make_shared<PythonHost>(std::move(host));
+  request.run.host = python_host;
   for (const auto& [key, values] : variations) request.variations.push_back({key, values});
   Deferred failure;
   Comparison comparison;
   without_gil(failure, [&] { comparison = Comparison::plan(request, folder); });
+  python_host->close();
   return comparison;
 }
 
-// Gives the number of jobs that were left alone because another process has them.
-int run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int threads,
-             nb::handle on_progress) {
+Comparison open(const Path& folder, nb::object host) {
+  return Comparison::open(folder, {}, std::make_shared<PythonHost>(std::move(host)));
+}
+
+// Gives the fields of the JobTally.
+nb::tuple run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int threads,
+                   nb::handle on_progress) {
   Deferred failure;
   Signals signals(failure);
   app::JobTally tally;
@@ -41,7 +51,8 @@ int run_jobs(const Comparison& comparison, const std::vector<int>& jobs, int thr
       return !signals.poll([&] { on_progress(so_far.finished); });
     });
   });
-  return tally.taken_by_others;
+  if (auto* host = dynamic_cast<PythonHost*>(comparison.host())) host->close();
+  return nb::make_tuple(tally.finished, tally.taken_by_others, tally.steps);
 }
 
 nb::tuple fields_of(const app::ComparisonFacts::Estimate& estimate) {
@@ -73,8 +84,9 @@ nb::list gather(const Comparison& comparison) {
 
 void bind_comparisons(nb::module_& module) {
   nb::class_<Comparison>(module, "Comparison")
-      .def_static("plan", &plan)
-      .def_static("open", [](const Path& folder) { return Comparison::open(folder); })
+      .def_static("plan", &plan, "task"_a, "options"_a, "variations"_a, "baselines"_a, "seeds"_a,
+                  "folder"_a, "host"_a.none())
+      .def_static("open", &open, "folder"_a, "host"_a.none())
       .def("run_jobs", &run_jobs)
       .def_prop_ro("jobs", &Comparison::jobs)
       .def("finished", &Comparison::finished)

@@ -18,6 +18,7 @@
 #include <hindsight/hac/mujoco/robot.h>
 
 #include "bindings.h"
+#include "host.h"
 
 namespace hindsight::python {
 namespace {
@@ -56,7 +57,13 @@ void find_mujoco() {
 }
 
 int command_line(const std::vector<std::filesystem::path>& arguments) {
-  return app::run_command_line({arguments.begin(), arguments.end()});
+  const auto host = std::make_shared<PythonHost>(nb::none());
+  const nb::gil_scoped_release released;
+  const int status =
+      app::run_command_line({arguments.begin(), arguments.end()}, app::Stream::standard_output(),
+                            app::Stream::standard_error(), host);
+  host->close();
+  return status;
 }
 
 std::vector<std::string_view> task_names() {
@@ -86,7 +93,6 @@ app::Stream python_stream(const char* name) {
 NB_MODULE(_core, module) {
   using namespace hindsight;
   using namespace hindsight::python;
-  using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
   // An agent that is still alive at exit is no fault.
   nb::set_leak_warnings(false);
@@ -99,7 +105,7 @@ NB_MODULE(_core, module) {
   module.attr("MAX_THREADS") = kMaxThreads;
   module.attr("MAX_STEP_LIMIT") = kMaxStepLimit;
   module.def("available_cores", &available_cores);
-  module.def("command_line", &command_line, WithoutGil());
+  module.def("command_line", &command_line);
   module.def("task_names", &task_names);
 
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(&Exit::stop_other_threads));
@@ -111,6 +117,7 @@ NB_MODULE(_core, module) {
   bind_environments(module);
   bind_worlds(module);
   bind_policies(module);
+  bind_evaluation(module);
   bind_runs(module);
   bind_comparisons(module);
 }

@@ -2,7 +2,7 @@
 
 import sys
 
-from hindsight import _core
+from hindsight_command import main
 
 if __name__ == "__main__":
-    sys.exit(_core.command_line(sys.argv[1:]))
+    sys.exit(main())

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from hindsight import _core, tasks
+from hindsight import _core, outside, tasks
 from hindsight._core import InputError
-from hindsight.options import as_text, whole
+from hindsight.conversion import spaces
+from hindsight.conversion.spaces import Env
+from hindsight.options import as_text
 from hindsight.policy import Policy
 from hindsight.results import Evaluation, Progress, Summary, progress_of
 from hindsight.tasks import ContinuousTask, Task
@@ -140,10 +142,26 @@ class Agent:
         """Makes a running `train` return soon. For callbacks and other threads."""
         self._run.stopping = True
 
-    def evaluate(self, episodes: int = 100, seed: int = 0) -> Evaluation:
-        """Plays noise-free episodes of `policy()`. It has no effect on what the agent learns."""
-        episodes = whole(episodes, "episodes", 1, _core.MAX_EPISODES)
-        seed = whole(seed, "seed", 0, _core.MAX_SEED)
+    def evaluate(
+        self,
+        episodes: int = 100,
+        seed: int = 0,
+        *,
+        env: str | Env | Callable[[], Env] | None = None,
+        **arguments: Any,
+    ) -> Evaluation:
+        """Plays noise-free episodes of `policy()`. It has no effect on what the agent learns.
+
+        With `env`, it plays them there, as `Policy.evaluate` does. A plain Box environment has the
+        agent's goal, unless `arguments` give another.
+        """
+        if env is not None:
+            env = spaces.instance(env)
+            arguments = outside.goal_arguments(self.task, env) | arguments
+            return self.policy().evaluate(env, episodes, seed, **arguments)
+        if arguments:
+            raise InputError(f"{' and '.join(arguments)} can be given only with env=")
+        episodes, seed = outside.episodes_and_seed(episodes, seed)
         with self._lock:
             return Evaluation(**self._run.evaluate(episodes, seed))
 

@@ -2,20 +2,29 @@
 
 import os
 import sys
-import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import gymnasium
+from gymnasium.vector.utils import CloudpickleWrapper
+
 from hindsight import _core
+from hindsight.conversion import spaces
+from hindsight.conversion.arguments import Overrides
+from hindsight.conversion.spaces import Env
+from hindsight.host import GYM, Host
+from hindsight.jobs import finish, run_in_worker
 from hindsight.options import as_text, text, whole
 from hindsight.results import ArmResult, Estimate
 
 
 def compare(
-    task: str | os.PathLike[str],
+    task: str | os.PathLike[str] | Callable[[], Env],
     *,
     out: str | os.PathLike[str],
     levels: Iterable[int | str] | int | str | None = None,
@@ -31,19 +40,21 @@ def compare(
     summary.csv and report.html. Called again, it continues what is unfinished.
 
     Args:
-        task: A built-in task's name, or the TOML file of a MuJoCo task.
+        task: A built-in task's name, the TOML file of a MuJoCo task, a Gymnasium id, or a function
+            that makes an environment. Each run gets a new one.
         out: The comparison's folder. Every worker must see it under the same absolute path.
         levels: The numbers of levels to compare; "auto" may be one of them.
         seeds: Runs for each combination.
         vary: Other options, each with the values to compare.
         baselines: Other learners to add, such as "hiro".
-        executor: Takes a job for each run; without one, this process does them.
-        threads: How many runs this process does at once; by default one for each core.
+        executor: Takes a job for each run; without one, this machine does them.
+        threads: How many runs this machine does at once; by default one for each core. On an
+            environment of your own, each has a process.
         verbose: Show progress on standard error.
-        **options: Those of the command line, for every run.
+        **options: Those of the command line, for every run, and the arguments of `HAC` that
+            describe an environment.
     """
-    if not isinstance(task, str | os.PathLike):
-        raise _core.InputError("compare takes the name of a built-in task, not an environment")
+    name, host = _name_and_host(task, options)
     if executor is not None and not isinstance(executor, Executor):
         raise _core.InputError(
             f"executor is {executor!r}; expected a concurrent.futures.Executor, such as a Dask "
@@ -56,7 +67,7 @@ def compare(
     variations = _variations(levels, vary or {})
     folder = Path(out).absolute()
     plan = _core.Comparison.plan(
-        os.fspath(task), as_text(options), variations, _texts(baselines), seeds, folder
+        name, as_text(options), variations, _texts(baselines), seeds, folder, host
     )
     for warning in plan.warnings():
         warnings.warn(warning, stacklevel=2)
@@ -72,9 +83,11 @@ def compare(
             print(f"{finished} of {len(jobs)} runs are finished", file=sys.stderr)
 
     if executor is None:
-        _finish(plan, jobs, threads, show)
+        finish(plan, jobs, threads, show)
     else:
-        futures = [executor.submit(_run_job, folder, job) for job in jobs]
+        # Cloudpickle also carries lambdas, and what a script or a notebook defines.
+        work: list[Any] = [partial(run_in_worker, folder, job, host) for job in jobs]
+        futures = [executor.submit(CloudpickleWrapper(each)) for each in work]
         try:
             for finished, future in enumerate(as_completed(futures), 1):
                 future.result()
@@ -82,7 +95,27 @@ def compare(
         finally:
             for future in futures:
                 future.cancel()
-    return [_arm_result(**fields) for fields in plan.gather()]
+    return [_arm_result(**row) for row in plan.gather()]
+
+
+def _name_and_host(task: Any, options: dict[str, Any]) -> tuple[str, Host | None]:
+    """Takes the arguments that describe an environment out of `options`."""
+    if isinstance(task, str) and task.startswith(GYM):
+        return task, None
+    if (name := spaces.built_in(task)) is not None:
+        return name, None
+    if isinstance(task, gymnasium.Env) or not (callable(task) or isinstance(task, str)):
+        raise _core.InputError(
+            "each run of a comparison needs an environment of its own; give a function that makes "
+            f"one, or a task's name, and not {type(task).__name__}"
+        )
+    # Its specification also serves a worker that has not imported the id's package.
+    if isinstance(task, str) and task in gymnasium.registry:
+        task = partial(gymnasium.make, gymnasium.spec(task))
+    given = {
+        each.name: options.pop(each.name) for each in fields(Overrides) if each.name in options
+    }
+    return "own:", Host(task, Overrides(**given))
 
 
 def _variations(levels: object, vary: object) -> list[tuple[str, list[str]]]:
@@ -98,18 +131,6 @@ def _variations(levels: object, vary: object) -> list[tuple[str, list[str]]]:
 def _texts(values: Any) -> list[str]:
     several = isinstance(values, Iterable) and not isinstance(values, str)
     return [text(value) for value in (values if several else [values])]
-
-
-def _finish(
-    plan: _core.Comparison, jobs: Sequence[int], threads: int, show: Callable[[int], None]
-) -> None:
-    # Another process may hold a run, such as a worker that was given up for lost.
-    while jobs and plan.run_jobs(jobs, threads, show):
-        time.sleep(0.2)
-
-
-def _run_job(folder: Path, job: int) -> None:
-    _finish(_core.Comparison.open(folder), [job], 1, lambda _: None)
 
 
 def _arm_result(options: Any, steps: Any, seconds: Any, **others: Any) -> ArmResult:

@@ -208,8 +208,8 @@ def _draw(picture: tuple[Any, ...], y_down: bool = False) -> NDArray[np.uint8]:
 def register() -> None:
     """point-maze becomes hindsight/PointMaze-v0."""
     for name in _core.task_names():
-        if name.endswith(".toml"):
-            continue  # it stands for a user's file, which TaskEnv takes by its path
+        if not name.islower():
+            continue  # a placeholder, such as FILE.toml for a path that TaskEnv takes
         words = (word.upper() if word[-1].isdigit() else word.title() for word in name.split("-"))
         gymnasium.register(
             f"hindsight/{''.join(words)}-v0",

@@ -5,16 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from hindsight import _core, tasks
+from hindsight import _core, outside
 from hindsight._core import InputError
 from hindsight.agents import BUDGET, TASK_FILE, Agent, Folder
-from hindsight.conversion import adapters, arguments, spaces
+from hindsight.conversion import arguments, spaces
 from hindsight.conversion.adapters import GoalSampler
 from hindsight.conversion.arguments import Overrides
 from hindsight.conversion.spaces import Env
@@ -174,19 +173,8 @@ def load_agent(
         if env is None or name is not None:
             raise InputError(f"{folder} was trained on an outside environment; pass that as env")
         env = spaces.instance(env)
-        try:
-            task = tasks.from_json(file.read_text(encoding="utf-8-sig"))
-            bridge = adapters.bridge(env, task, goal)
-            fingerprint = [float(each) for each in task.fingerprint]
-        except InputError:
-            raise
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{file} is damaged: {error}") from error
-        if verify and fingerprint and not bridge.matches(fingerprint):
-            raise InputError(
-                f"{folder} was trained on another environment: with the same seeds and actions, "
-                "this one gives other states or goals. Give verify=False to go on with it"
-            )
+        advice = ". Give verify=False to go on with it"
+        bridge, task = outside.reconnect(env, file, goal, verify=verify, advice=advice)
     elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
         raise InputError(f"{folder} holds a run on a built-in task; leave out env")
     run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
@@ -228,6 +216,5 @@ def _make(
     env: Env, task: Task, goal: object, options: dict[str, Any]
 ) -> tuple[_core.Run, Task, int]:
     """A run, its task with the environment's fingerprint, and the steps which that took."""
-    bridge = adapters.bridge(env, task, goal)
-    fingerprint, steps = bridge.fingerprint()
-    return _core.Run(bridge, _agent_options(options)), replace(task, fingerprint=fingerprint), steps
+    bridge, task, steps = outside.connect(env, task, goal)
+    return _core.Run(bridge, _agent_options(options)), task, steps

@@ -1,13 +1,17 @@
 """Acting with a trained agent."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from hindsight import _core
+from hindsight import _core, outside
+from hindsight.conversion import spaces
+from hindsight.conversion.arguments import Overrides
 from hindsight.conversion.layout import Layout, entry
+from hindsight.conversion.spaces import Env
+from hindsight.results import Evaluation
 
 
 class Policy:
@@ -53,6 +57,20 @@ class Policy:
         It means nothing before an episode's first `act`.
         """
         return [self._core.goal(level) for level in range(self.levels - 1)]
+
+    def evaluate(
+        self,
+        env: str | Env | Callable[[], Env],
+        episodes: int = 100,
+        seed: int = 0,
+        **arguments: Any,
+    ) -> Evaluation:
+        """Plays episodes in an environment with the spaces that the policy was trained on, by that
+        environment's own step limit and test of success. It is probed first, as `HAC` would probe
+        it, and `arguments` are those of `HAC` that describe an environment."""
+        return outside.evaluate(
+            self._core, spaces.instance(env), Overrides(**arguments), episodes, seed
+        )
 
     def copy(self) -> "Policy":
         return Policy(self._core.copy())

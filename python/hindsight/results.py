@@ -30,6 +30,10 @@ class Summary:
     success_low: float | None
     success_high: float | None
     """With `success_low`, the rate's 95% interval."""
+    touched_rate: float | None
+    """Of the same episodes, the share that was at the goal after any step."""
+    started_solved: int
+    """Those of them that began at the goal. They count like any other."""
     path_ratio: float | None
     unstable_episodes: int
     """Training episodes that ended because a robot's simulation blew up."""
@@ -46,6 +50,15 @@ class Evaluation:
     success_low: float
     success_high: float
     """With `success_low`, the rate's 95% interval."""
+    touched_rate: float
+    """The share that was at the goal after any step. Where the goal must be held, a success is
+    being there at the last step."""
+    timeout_rate: float
+    """The share that failed at the step limit."""
+    crash_rate: float
+    """The share that failed sooner, as by a fall."""
+    started_solved: int
+    """Episodes that began at the goal. They count like any other."""
     mean_steps: float
     path_ratio: float | None
     """On grids, the mean of steps ÷ shortest path over the successes."""

@@ -271,6 +271,27 @@ TEST_F(CommandLine, MazeTraceHasPositionsAndVelocities) {
   expect_refused("eval run --scen t.jsonl", "--scen applies to grids");
 }
 
+TEST_F(CommandLine, AHeldGoalIsJudgedAtTheLastStepAndTouchesAreToldApart) {
+  write("drift.txt", "...\n...\n");
+  const Reply held =
+      ok("train point-maze --map drift.txt --levels 1 --max-steps 100 --json --set hold=true --out "
+         "run");
+  const Json summary = Json::parse(held.out);
+  EXPECT_GT(summary["touched_rate"], summary["success_rate"]);
+  EXPECT_EQ(summary["started_solved"], 0);
+  EXPECT_THAT(held.err, HasSubstr("touched the goal"));
+  EXPECT_THAT(held.err, HasSubstr("That is at the last step"));
+
+  const Json result = Json::parse(ok("eval run --episodes 100 --json").out);
+  EXPECT_EQ(result["touched_rate"], summary["touched_rate"]);
+  EXPECT_DOUBLE_EQ(result["timeout_rate"], 1 - result["success_rate"].get<double>());
+  EXPECT_EQ(result["crash_rate"], 0);
+}
+
+TEST_F(CommandLine, AGymTaskNeedsThePythonPackage) {
+  expect_refused("train gym:FetchReach-v4", "needs the `hindsight` command of the Python package");
+}
+
 TEST_F(CommandLine, ScenarioRowsThatCannotBeRunAreSkipped) {
   ok("train four-rooms --out run");
   write("rows.scen",

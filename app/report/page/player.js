@@ -51,8 +51,11 @@ function goalStack() {
     .reverse();
 
   return (episode, { frame, present }) => {
+    const state = episode.states[frame];
     task.textContent = pointText(episode.goal);
-    levels[0].textContent = `now at ${pointText(episode.states[frame])}`;
+    levels[0].textContent = data.map?.hasObject
+      ? `now at ${pointText(actorOf(state))}, with the object at ${pointText(state.slice(0, 2))}`
+      : `now at ${pointText(state)}`;
     for (let level = 1; level < data.levels; ++level) {
       const subgoal = episode.proposals[level][present[level]];
       levels[level].textContent = !subgoal
@@ -89,7 +92,8 @@ function timeline(episode, width) {
 }
 
 function outcomeText({ success, steps }) {
-  if (success) return `Reaches the goal in ${counted(steps, "step")}.`;
+  const how = data.holds ? "Is at the goal after" : "Reaches the goal in";
+  if (success) return `${how} ${counted(steps, "step")}.`;
   const why = steps >= data.stepLimit ? "time runs out" : "it ends away from the goal";
   return `Fails: ${why} after ${counted(steps, "step")}.`;
 }
@@ -145,6 +149,9 @@ function lesson() {
   if (data.levels === 1) {
     return "With one level there are no subgoals: it heads straight for the task's goal.";
   }
+  if (data.movesEffector) {
+    return "The goal is an object's place. Level 1 says where the effector should go, and level 0 takes it there.";
+  }
   if (!data.graph) {
     return "Each level splits its own goal into nearer subgoals, and hands them down one at a time.";
   }
@@ -164,6 +171,7 @@ function showPlayer() {
   $("timeline-note").hidden = flat || data.hiro;
   $("lesson").textContent =
     lesson() +
+    (data.map?.hasObject ? " The square is the object." : "") +
     (data.map
       ? " A shaded area is near enough to count as reached."
       : " Over time, the line is the state, and each box spans the values that count as reached.");

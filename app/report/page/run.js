@@ -13,7 +13,8 @@ function showSummary() {
           ? ["Target not reached", "bad"]
           : ["Trained", ""];
   const learner = data.hiro ? "HIRO" : counted(data.levels, "level");
-  showHeader(badge, mood, `${learner}, seed ${seed}. ${targetText()} ${run.message}`.trim());
+  const why = run.message && ` Why it fell short: ${run.message}.`;
+  showHeader(badge, mood, `${learner}, seed ${seed}. ${targetText()}${why}`);
 
   const figures = [
     ["test success", percent(run.success_rate)],
@@ -21,6 +22,8 @@ function showSummary() {
       `95% interval, of ${counted(run.test_episodes, "episode")}`,
       `${percent(run.success_low)} to ${percent(run.success_high)}`,
     ],
+    run.touched_rate > run.success_rate && ["touched the goal", percent(run.touched_rate)],
+    run.started_solved > 0 && ["started solved", counted(run.started_solved, "episode")],
     known(run.path_ratio) && ["path ÷ shortest", run.path_ratio.toFixed(2)],
     ["training steps", compact(steps)],
     run.policy_steps < steps && ["best policy at step", compact(run.policy_steps)],

@@ -79,10 +79,14 @@ function planeView(tracks, spans, width, height) {
   return { node, world, box, place: ([first, second = 0.5]) => [x(first), y(second)] };
 }
 
+// On a map, the two tracks of whatever acts come last: an effector's follow its object's.
+const actorOf = (state) => state.slice(-2);
+
 // Where a goal of `level` counts as reached, about the origin.
 function region(level, unit, style) {
-  const [x, y] = data.tracks.map((track) => track.regions[level].tolerance * unit);
-  const corner = data.tracks[0].regions[level].ball ? [x, y] : [x / 5, y / 5];
+  const regions = data.tracks.map((track) => track.regions[level]).filter(Boolean);
+  const [x, y] = regions.map(({ tolerance }) => tolerance * unit);
+  const corner = regions[0].ball ? [x, y] : [x / 5, y / 5];
   return svg("rect", {
     class: "region",
     style,
@@ -95,6 +99,14 @@ function region(level, unit, style) {
   });
 }
 
+// Gives a function that puts the object where a state has it.
+function drawObject({ world, place }, episode) {
+  const d = polyline(episode.states.map(place));
+  const mark = svg("rect", { id: "object", x: -16, y: -16, width: 32, height: 32, rx: 5 });
+  world.append(svg("path", { class: "line dashed", style: kGoalTint, d }), mark);
+  return (state) => moveTo(mark, place(state));
+}
+
 function mapStage(episode, width, zoomed) {
   // Up close, a table's cells have room for the marks of its subgoals.
   const close = Math.max(18, graph ? 24 / graph.cell[0] : 0);
@@ -104,10 +116,11 @@ function mapStage(episode, width, zoomed) {
   if (graph && detailed) drawGraph(view);
   fill(node, { "aria-label": "The agent and its subgoals on the map" });
   const add = (child) => world.appendChild(child);
-  const path = episode.states.map(place);
+  const path = episode.states.map(actorOf).map(place);
   const travelled = prefixes(path.map((point, index) => (index ? "L" : "M") + pair(point)));
 
   add(moveTo(region(data.levels - 1, unit, kGoalTint), place(episode.goal)));
+  const showObject = data.map.hasObject && drawObject(view, episode);
   const showRoute = graph && drawRoute(view, episode);
   if (!graph) add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
   const trail = add(svg("path", { class: `line ${unit < 8 ? "" : "trail"}`, style: tint(0) }));
@@ -115,7 +128,7 @@ function mapStage(episode, width, zoomed) {
   const levels = range(data.levels)
     .slice(1)
     .map((level) => {
-      const points = episode.proposals[level].map((subgoal) => place(subgoal.point));
+      const points = episode.proposals[level].map(({ point }) => place(point.filter(known)));
       const size = clamp(unit / 10, 1, 3) * Math.min(1 + level, 3 + level / 4);
       return {
         level,
@@ -140,7 +153,8 @@ function mapStage(episode, width, zoomed) {
   function show({ time, frame, step, present }) {
     const [from, to = from] = episode.states.slice(frame, frame + 2);
     const state = from.map((value, axis) => value + (to[axis] - value) * (time - frame));
-    const here = place(state);
+    const here = place(actorOf(state));
+    if (showObject) showObject(state);
     if (graph) showRoute(frame, state);
     fill(trail, { d: `${travelled(frame + 1)}L${pair(here)}` });
     fill(stop, { d: step === episode.steps && !episode.success ? cross(here, radius + 2) : "" });

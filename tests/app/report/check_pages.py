@@ -78,7 +78,7 @@ class PageTest(unittest.TestCase):
 
     def test_every_page_fits_a_phone_without_errors_or_network(self):
         pages = sorted(self.folder.glob("*.html"))
-        self.assertEqual(len(pages), 17)
+        self.assertEqual(len(pages), 19)
         for page in pages:
             with self.subTest(page.stem):
                 self.browser.open(page, width=340, dark=True)
@@ -132,6 +132,25 @@ class PageTest(unittest.TestCase):
             self.assertEqual(self.cell_of(f'#stage .region[style*="--c{level}"]'), point)
         self.scrub(episode["steps"])
         self.assertEqual(self.cell_of("#body"), episode["goal"])
+
+    def test_player_draws_an_object_apart_from_its_effector_and_the_effectors_subgoals(self):
+        self.open("object")
+        self.browser.run('$("episodes").firstChild.click()')
+        episode = self.browser.run("data.episodes[0]")
+        _, step, _, _, subgoal = episode["subgoals"][-1]
+        self.scrub(step)
+        self.assertEqual(subgoal[:2], [None, None])
+        for mark, point in [
+            ('$("object")', episode["states"][step][:2]),
+            ('$("body")', episode["states"][step][2:]),
+            ("""document.querySelector('#stage g[style*="--c1"]')""", subgoal[2:]),
+        ]:
+            gap = self.browser.run(f"""{{
+              const [x, y] = mapView(data.map, $("stage").clientWidth, 500).place({point});
+              const {{e, f}} = {mark}.transform.baseVal[0].matrix;
+              Math.hypot(x - e, y - f);
+            }}""")
+            self.assertLess(gap, 1)
 
     def test_each_level_has_its_own_colour(self):
         for dark in [False, True]:

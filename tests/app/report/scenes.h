@@ -58,4 +58,34 @@ inline hac::Task drifting_point(int size, bool angle = false) {
   return task;
 }
 
+// A hand, the state's last two numbers, drags an object once it is near.
+inline hac::Task dragged_object() {
+  static constexpr float kSpeed = 0.2F;
+  static constexpr float kReach = 0.6F;
+  struct Table final : Environment<Vector> {
+    void reset(const EpisodeKey& /*episode*/, Vector& state, Vector& goal) override {
+      state = places = {0, 0, -1, 0.5F};
+      goal = {2, 1};
+    }
+    Ending step(const Vector& action, Vector& state) override {
+      const bool near = std::hypot(places[0] - places[2], places[1] - places[3]) < kReach;
+      for (int i = near ? 0 : 2; i < 4; ++i) {
+        places[i] = std::clamp(places[i] + kSpeed * action[i % 2], -3.0F, 3.0F);
+      }
+      state = places;
+      const bool there = std::max(std::abs(places[0] - 2), std::abs(places[1] - 1)) <= 0.3F;
+      return there ? Ending::kSuccess : Ending::kNone;
+    }
+    Vector places;
+  };
+  hac::Task task;
+  task.make_environment = [] { return std::make_unique<Table>(); };
+  task.step_limit = 60;
+  task.state_size = 4;
+  task.action_bounds.assign(2, {-1, 1});
+  task.goal.coordinates = {{.index = 0, .tolerance = 0.3F}, {.index = 1, .tolerance = 0.3F}};
+  task.effector = {2, 3};
+  return task;
+}
+
 }  // namespace hindsight::app

@@ -80,6 +80,9 @@ void write_runs(const std::string& text) {
     return environment;
   };
   write_run("angle", hac::Agent(car, quick, networks), NoMap{}, 0);
+
+  write_run("object", hac::Agent(dragged_object(), {.levels = 2, .threads = 1}), NoMap{}, 3000);
+  write_run("flat_object", hac::Agent(dragged_object(), {.levels = 1, .threads = 1}), NoMap{}, 0);
 }
 
 void write_tables(const std::string& text) {

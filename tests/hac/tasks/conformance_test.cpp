@@ -130,7 +130,7 @@ INSTANTIATE_TEST_SUITE_P(Own, Reaching, testing::Values("u", "mountain-car"));
 #ifdef HINDSIGHT_HAS_MUJOCO
 INSTANTIATE_TEST_SUITE_P(Mujoco, Conformance,
                          testing::Values("pendulum", "ur5-reacher", "ant-reacher", "ant-four-rooms",
-                                         "example"));
+                                         "push", "example"));
 INSTANTIATE_TEST_SUITE_P(Mujoco, Reaching, testing::Values("example"));
 #endif
 

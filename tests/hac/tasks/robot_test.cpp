@@ -219,6 +219,10 @@ TEST_F(TaskFile, FaultsAreNamed) {
       {"[start]", "keyframe = \"home\"\n[start]", "keyframe: the model has no home"},
       {"[start]", "min_distance = 5\n[start]", "nearer than min_distance"},
       {"[start]", "[alive]\nrail = 1\n[start]", "alive.rail should be a range"},
+      {"[start]", "effector = \"flag\"\n[start]", "since the goal's rail is no x, y or z"},
+      {"[start]", "effector = []\n[start]", "effector should be as long as the goal"},
+      {"[start]", "effector = [\"rail\"]\n[start]", "or the goal has it too"},
+      {"[start]", "effector_clearance = 1\n[start]", "given only with an effector"},
       {"slider.xml", "missing.xml", "missing.xml: No such file"},
       {"[start]", "task = \"grid\"\n[start]", "a file of options; give it with --config"},
       {"[start]", "[start", "reach.toml: line 4"}};
@@ -269,6 +273,16 @@ TEST_F(TaskFile, ASiteJoinsTheStateAndIsUpToDate) {
   const Robot robot = load(replaced(kTask, "\"rail\"", "\"flag.x\""));
   EXPECT_THAT(robot.state_names, ElementsAre("rail", "rail_velocity", "flag.x"));
   for (const Vector& state : play(robot.task, {1}, 5)) EXPECT_NEAR(state[2], state[0] + 2, 1e-6);
+}
+
+TEST_F(TaskFile, AnEffectorHasTheAxesOfTheGoal) {
+  const std::string model =
+      replaced(kSlider, "<worldbody>", R"(<worldbody><site name="hand" pos="7 8 9"/>)");
+  const Robot robot =
+      load("effector = \"hand\"\n" + replaced(kTask, "\"rail\"", "\"flag.x\""), model);
+  EXPECT_THAT(robot.state_names, ElementsAre("rail", "rail_velocity", "flag.x", "hand.x"));
+  EXPECT_THAT(robot.task.effector, ElementsAre(3));
+  EXPECT_EQ(starts(robot.task)[0].state[3], 7);
 }
 
 TEST_F(TaskFile, EpisodesEndOnSuccessOrOnLeavingTheAliveRanges) {

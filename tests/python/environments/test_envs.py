@@ -14,7 +14,7 @@ NAMES = [name for name in gymnasium.registry if name.startswith("hindsight/")]
 
 
 def test_every_task_is_registered():
-    tasks = "FourRooms Grid PointMaze MountainCar Pendulum UR5Reacher AntReacher AntFourRooms"
+    tasks = "FourRooms Grid PointMaze MountainCar Pendulum UR5Reacher AntReacher AntFourRooms Push"
     assert set(NAMES) == {f"hindsight/{task}-v0" for task in tasks.split()}
 
 

@@ -1,0 +1,32 @@
+#include <fmt/format.h>
+
+#include <hindsight/app/plan/host.h>
+#include <hindsight/common/support/error.h>
+
+namespace hindsight::app {
+
+void HostedSource::declare(OptionTable& table) {
+  for (Argument& argument : arguments_) table.add(argument.name, argument.value, argument.help);
+}
+
+LoadedTask HostedSource::load(const RunRequest& asked) {
+  if (asked.own_task) return {.task = *asked.own_task};
+  const std::string& name = asked.find("task")->value;
+  if (asked.host && asked.host->makes(name)) {
+    TextOptions given;
+    for (const Argument& argument : arguments_) {
+      const Assignment* found = asked.find(argument.name);
+      if (found != nullptr && found->value != "auto") given.emplace_back(found->key, found->value);
+    }
+    return asked.host->load(name, given, asked.stored_environment);
+  }
+  if (name.starts_with(kGym)) {
+    throw InputError(name + " needs the `hindsight` command of the Python package hindsight-rl");
+  }
+  throw InputError(
+      fmt::format("{} is an environment from Python or C++, and only a program that has it can run "
+                  "it; in Python, use hindsight.load_agent(folder, env)",
+                  name.substr(kOwn.size())));
+}
+
+}  // namespace hindsight::app

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <hindsight/app/plan/catalogue.h>
+
+namespace hindsight::app {
+
+// How config.toml names an environment that only a program has, and one that a name can make.
+inline constexpr std::string_view kOwn = "own:";
+inline constexpr std::string_view kGym = "gym:";
+
+struct JobTally {
+  int finished = 0;
+  int taken_by_others = 0;
+  double steps = 0;  // of the runs that were started or continued
+};
+
+using KeepGoing = std::function<bool(const JobTally&)>;
+
+// A program that makes environments which the library cannot, as the Python package makes
+// Gymnasium's. It has one of them at a time.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  virtual bool makes(std::string_view task) const = 0;
+  // The task lives until the next call. `stored` is the environment.json of an earlier call, which
+  // then stands for the `arguments` and for all that was derived.
+  virtual LoadedTask load(const std::string& task, const TextOptions& arguments,
+                          const std::optional<std::filesystem::path>& stored) = 0;
+  // Like run_jobs(), with a process for each job that is under way.
+  virtual JobTally run_in_processes(const std::filesystem::path& comparison,
+                                    std::span<const int> jobs, int processes,
+                                    const KeepGoing& keep_going) = 0;
+};
+
+// An environment of the request's host, or the one that the request brings along.
+class HostedSource final : public TaskSource {
+ public:
+  void declare(OptionTable& table) override;
+  LoadedTask load(const RunRequest& asked) override;
+
+ private:
+  struct Argument {
+    std::string name;
+    std::string help;
+    std::string value = "auto";
+  };
+
+  std::vector<Argument> arguments_ = {
+      {"projection", "Where a plain observation holds the goal's numbers, such as 0,1"},
+      {"tolerance", "A radius around the goal, or a half-width for each of its numbers"},
+      {"goal", "The values to reach, where they never change"},
+      {"goal_at", "Where a plain observation holds the goal"},
+      {"goal_key", "The entry of reset's info that holds the goal"},
+      {"effector", "Where the observation holds the place of what moves an object"},
+      {"step_limit", "Steps in an episode"}};
+};
+
+}  // namespace hindsight::app

@@ -1,0 +1,93 @@
+#include "host.h"
+
+#include <utility>
+#include <vector>
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <hindsight/common/support/error.h>
+#include <hindsight/hac/agent.h>
+
+namespace hindsight::python {
+namespace {
+
+// So that the command line tells bad input from a failure, and shows no traceback for it.
+template <class Call>
+auto with_input_errors(const Call& call) {
+  const nb::gil_scoped_acquire gil;
+  try {
+    return call();
+  } catch (const nb::python_error& error) {
+    if (!error.matches(nb::module_::import_("hindsight._core").attr("InputError"))) throw;
+    throw InputError(nb::str(error.value()).c_str());
+  }
+}
+
+}  // namespace
+
+PythonHost::PythonHost(nb::object host) : has_own_(!host.is_none()), host_(std::move(host)) {}
+
+PythonHost::~PythonHost() {
+  const nb::gil_scoped_acquire gil;
+  bridge_.reset();
+  host_.reset();
+}
+
+nb::object& PythonHost::host() {
+  if (host_.is_none()) host_ = nb::module_::import_("hindsight.host").attr("Host")();
+  return host_;
+}
+
+bool PythonHost::makes(std::string_view task) const {
+  return has_own_ || task.starts_with(app::kGym);
+}
+
+app::LoadedTask PythonHost::load(const std::string& task, const app::TextOptions& arguments,
+                                 const std::optional<std::filesystem::path>& stored) {
+  return with_input_errors([&] {
+    close();
+    const nb::object made = host().attr("load")(task, arguments, stored);
+    bridge_ = made[0];
+    return app::LoadedTask{.task = nb::cast<Bridge&>(bridge_).task,
+                           .notes = nb::cast<std::vector<std::string>>(made[1]),
+                           .describe = [this](const Agent* agent) { return description(agent); }};
+  });
+}
+
+std::string PythonHost::description(const Agent* agent) {
+  const nb::gil_scoped_acquire gil;
+  const auto* continuous = dynamic_cast<const hac::Agent*>(agent);
+  nb::object measured = nb::none();
+  if (continuous != nullptr) measured = describe(continuous->task());
+  return nb::cast<std::string>(host().attr("description")(measured));
+}
+
+app::JobTally PythonHost::run_in_processes(const std::filesystem::path& comparison,
+                                           std::span<const int> jobs, int processes,
+                                           const app::KeepGoing& keep_going) {
+  app::JobTally tally;
+  with_input_errors([&] {
+    close();
+    const auto report = [&](int finished, int taken_by_others, double steps) {
+      tally = {finished, taken_by_others, steps};
+      return keep_going(tally);
+    };
+    host().attr("run_in_processes")(comparison, std::vector(jobs.begin(), jobs.end()), processes,
+                                    nb::cpp_function(report));
+  });
+  return tally;
+}
+
+void PythonHost::close() {
+  const nb::gil_scoped_acquire gil;
+  const nb::object bridge = std::move(bridge_);
+  if (!bridge.is_valid()) return;
+  host().attr("close")();
+  nb::cast<Bridge&>(bridge).failure.rethrow();
+}
+
+}  // namespace hindsight::python
