@@ -34,6 +34,7 @@ hindsight_library(hac
   tasks/floor_plan.cpp
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
+  views/categories.cpp
   views/heading.cpp
   views/object_frame.cpp
   views/own_frame.cpp

@@ -84,6 +84,7 @@ std::span<const float> Policy::step(std::span<const Number> state, std::span<con
   };
   take("state", state, format().state_origin, state_);
   take("goal", goal, format().goal_origin, goal_);
+  if (space_.goal_moves) controller_.move_goal(goal_);
   return controller_.act(*this, state_, goal_);
 }
 

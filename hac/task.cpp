@@ -72,11 +72,22 @@ void Task::set_origin(std::vector<double> state_origin) {
 void Task::validate_spaces() const {
   check_range("state_size", state_size, Range::closed(1, kMaxPointSize));
   check_range("the number of action_bounds", action_bounds.size(), Range::closed(1, kMaxPointSize));
+  double choices = 0;
   for (std::size_t i = 0; i < action_bounds.size(); ++i) {
     const Interval& bounds = action_bounds[i];
-    if (bounds.known() && bounds.low < bounds.high) continue;
-    throw InputError(fmt::format("action_bounds[{}] is [{}, {}]; expected finite low < high", i,
-                                 bounds.low, bounds.high));
+    const bool whole =
+        bounds.low == std::round(bounds.low) && bounds.high == std::round(bounds.high);
+    const bool fit =
+        discrete_actions ? whole && bounds.low <= bounds.high : bounds.low < bounds.high;
+    if (!bounds.known() || !fit) {
+      throw InputError(fmt::format("action_bounds[{}] is [{}, {}]; expected {}", i, bounds.low,
+                                   bounds.high,
+                                   discrete_actions ? "whole low <= high" : "finite low < high"));
+    }
+    choices += bounds.high - bounds.low + 1.0;
+  }
+  if (discrete_actions) {
+    check_range("the number of discrete choices", choices, Range::closed(2, kMaxPointSize));
   }
 }
 
@@ -89,6 +100,7 @@ void Task::validate() const {
                                  state_bounds.size(), state_size));
   }
   heading.validate(state_size);
+  for (const Category& each : categories) each.validate(state_size);
   for (const int index : distractions) {
     check_range("an index in distractions", index, Range::closed(0, state_size - 1));
   }

@@ -12,6 +12,7 @@
 #include <hindsight/common/task/environment.h>
 #include <hindsight/hac/goals/projection.h>
 #include <hindsight/hac/measure/observation_format.h>
+#include <hindsight/hac/views/categories.h>
 #include <hindsight/hac/views/heading.h>
 
 namespace hindsight::hac {
@@ -20,7 +21,7 @@ struct Log;
 
 inline constexpr int kMaxPointSize = 4096;
 
-// A task with continuous states and actions. It needs make_environment, state_size and
+// A task whose states and actions are vectors. It needs make_environment, state_size and
 // action_bounds; the agent measures or derives the rest where it is left out.
 struct Task : TaskOf<Vector> {
   int state_size = 0;
@@ -60,6 +61,12 @@ struct Task : TaskOf<Vector> {
     bool known() const { return !std::isnan(contact); }
   } handling;
 
+  // Goals move during an episode; see Environment::move_goal. Measuring sets it if one did.
+  bool goal_moves = false;
+  // Each number of an action is a whole one within its bounds, and names a choice.
+  bool discrete_actions = false;
+  // The state's numbers that name kinds.
+  std::vector<Category> categories;
   // The environment gives states and goals with this applied already.
   ObservationFormat format;
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -88,15 +87,14 @@ Samples sample_world(const WorldScene& world, const Vector& start) {
 }
 
 Samples sample_goals(std::vector<hac::Coordinate> axes, const Vector& start) {
-  constexpr float kPi = std::numbers::pi_v<float>;
   constexpr int kSide = static_cast<int>(kUsualPixels);
   axes.resize(std::min<std::size_t>(axes.size(), 2));
   std::array<hac::Interval, 2> spans = {{{0, 1}, {0, 1}}};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const hac::Coordinate& coordinate = axes[axis];
-    const float radius = std::max(coordinate.bounds.radius(), coordinate.tolerance);
+    const float radius = coordinate.radius();
     const float centre = coordinate.bounds.centre();
-    spans[axis] = coordinate.wraps() ? hac::Interval{-kPi, kPi}
+    spans[axis] = coordinate.wraps() ? hac::Interval{-coordinate.turn / 2, coordinate.turn / 2}
                                      : hac::Interval{centre - radius, centre + radius};
   }
   const Rectangle area{spans[0].low, spans[1].low, spans[0].high, spans[1].high};

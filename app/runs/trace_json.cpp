@@ -31,18 +31,19 @@ std::string primitive(const Scene& scene, const Vector& action) {
 }  // namespace
 
 std::string trace_line(const Scene& scene, const Trace& trace) {
+  const auto place = [&scene](const Vector& value) { return point(scene, value); };
   const auto subgoal = [&scene](const Trace::Subgoal& proposed) {
     return fmt::format(R"({{"level":{},"step":{},"steps":{},"goal":{},"reached":{}}})",
                        proposed.level, proposed.step, proposed.steps, point(scene, proposed.goal),
                        proposed.reached);
   };
   return fmt::format(
-      R"({{"goal":{},"states":{},"actions":{},"subgoals":{},"success":{}}})"
+      R"({{"goal":{},"states":{},"actions":{},"subgoals":{},"success":{}{}}})"
       "\n",
-      point(scene, trace.goal),
-      list(trace.states, [&scene](const Vector& state) { return point(scene, state); }),
+      point(scene, trace.goal), list(trace.states, place),
       list(trace.actions, [&scene](const Vector& action) { return primitive(scene, action); }),
-      list(trace.subgoals, subgoal), trace.success);
+      list(trace.subgoals, subgoal), trace.success,
+      trace.goals.empty() ? "" : R"(,"goals":)" + list(trace.goals, place));
 }
 
 std::string transition_line(const Scene& scene, int episode, const Transition& transition) {

@@ -18,6 +18,9 @@ class Controller {
   // Forgets the subgoals, at the start of an episode. A new goal does so too.
   void reset() { running_ = false; }
 
+  // Before an act() with this goal, keeps the subgoals although the goal is new.
+  void move_goal(const Point& goal) { stack_.move_goal(goal); }
+
   // The result is valid until the next call.
   template <HierarchicalPolicy Policy>
   const Point& act(Policy& policy, const Point& state, const Point& goal) {

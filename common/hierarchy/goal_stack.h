@@ -34,6 +34,9 @@ class GoalStack {
     frames_.back().under_test = !noisy;
   }
 
+  // The levels below go on with their subgoals.
+  void move_goal(const Point& goal) { frames_.back().goal = goal; }
+
   // The highest level without an open attempt; −1 once the action is chosen.
   int deciding_level() const { return deciding_; }
   bool noisy(int level) const { return !frames_[level].under_test; }

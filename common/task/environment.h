@@ -38,6 +38,10 @@ class Environment {
   // that holds its goal asks.
   virtual bool goes_on() const { return true; }
 
+  // Asked after each step of a task whose points are Vectors. If the step moved the goal, writes
+  // the new one and gives true. An environment that wraps another passes this on.
+  virtual bool move_goal(Point& /*goal*/) { return false; }
+
   // The fewest steps that solve the episode just reset, where known. Only evaluation asks.
   virtual std::optional<double> shortest_steps() const { return std::nullopt; }
 };

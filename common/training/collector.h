@@ -196,6 +196,7 @@ class Collector {
       std::copy_n(&actions[lane.steps * size], elements(action).size(), elements(action).begin());
       if (!learner_.is_action(action)) archive.refuse("its actions do not fit the task");
       lane.environment->step(action, lane.state);
+      lane.follow_goal(learner_.space());
       episodes_[index].trail.add(action, lane.state);
     }
   }

@@ -21,11 +21,12 @@ struct Trace {
     bool reached;
   };
 
-  Vector goal;
+  Vector goal;                 // at the start
   std::vector<Vector> states;  // from the start on
   std::vector<Vector> actions;
   std::vector<Subgoal> subgoals;  // in the order proposed
   bool success = false;
+  std::vector<Vector> goals;  // one for each state, if the goal moved
 };
 
 inline constexpr int kMaxEpisodes = 10'000'000;

@@ -124,11 +124,18 @@ class Evaluator {
     if (record.level == 0) {
       episode.trace->actions.push_back(to_vector(record.proposed));
       episode.trace->states.push_back(to_vector(record.next_state));
+      trace_goal(to_vector(rollout_[lane].goal), *episode.trace);
     } else {
       episode.trace->subgoals.push_back({record.level, rollout_[lane].steps - record.steps,
                                          record.steps, to_vector(record.proposed),
                                          record.result == Result::kReached});
     }
+  }
+
+  static void trace_goal(const Vector& goal, Trace& trace) {
+    if (trace.goals.empty() && goal == trace.goal) return;
+    trace.goals.resize(trace.actions.size(), trace.goal);
+    trace.goals.push_back(goal);
   }
 
   void report(int index, int number, const EvaluationRequest& request, Evaluation& evaluation) {

@@ -42,6 +42,15 @@ struct Lane {
     touched = false;
     ending = Ending::kNone;
   }
+
+  // After a step, which is then recorded with the goal that it ended with.
+  void follow_goal(const Space& space) {
+    if constexpr (std::is_same_v<Point, Vector>) {
+      if (!environment->move_goal(goal)) return;
+      space.check_goal(goal);
+      stack.move_goal(goal);
+    }
+  }
 };
 
 // Lanes that move in step, so that each level decides for all of them in one batch.
@@ -155,7 +164,10 @@ class Rollout {
       if (!lane.moved) return;
       try {
         lane.ending = lane.environment->step(lane.stack.action(), lane.state);
-        if (lane.ending != Ending::kUnstable) check_points(space, lane);
+        if (lane.ending != Ending::kUnstable) {
+          check_points(space, lane);
+          lane.follow_goal(space);
+        }
       } catch (...) {
         lane.failure = std::current_exception();
         lane.ending = Ending::kUnstable;

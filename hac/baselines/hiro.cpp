@@ -17,6 +17,7 @@ Options resolved(Options options, const Task& task) {
   if (options.levels != 2 && options.levels != kAutoLevels) {
     throw InputError("levels is " + std::to_string(options.levels) + "; HIRO has 2");
   }
+  if (task.discrete_actions) throw InputError("HIRO needs continuous actions");
   options.levels = 2;
   options.horizon = options.horizon.value_or(kHorizon);
   options.test_rate = options.test_rate.value_or(0);
@@ -31,11 +32,12 @@ void plan_space(const Task& task, const Settings& settings, Plan& plan) {
                  {.goal = task.goal, .choices = {.relative = true}}},
                 task.state_size,
                 task.format};
+  plan.space.goal_moves = task.goal_moves;
   LevelSpace& lower = plan.space.levels[kLower];
   LevelSpace& upper = plan.space.levels[kUpper];
   Vector radii;
   for (Coordinate& coordinate : lower.goal.coordinates) {
-    radii.push_back(std::max(coordinate.bounds.radius(), coordinate.tolerance));
+    radii.push_back(coordinate.radius());
     upper.choices.centre.push_back(0);
     upper.choices.radius.push_back(radii.back() * settings.offset_range);
     coordinate.tolerance = std::numeric_limits<float>::min();

@@ -85,7 +85,7 @@ Task offline_task(Log log, Task known) {
   const int given_limit = std::exchange(task.step_limit, kMaxStepLimit);
   task.validate();
   task.state_bounds.resize(task.state_size);
-  if (task.subgoal.size() == 0) task.subgoal = task.goal;
+  if (task.subgoal.size() == 0) task.subgoal = task.goal.for_subgoals();
   std::vector<PastEpisode> unbroken = log.episodes;
   cut_at_jumps(unbroken, task.goal);
   const RandomSteps seen = sample_of(unbroken);

@@ -22,7 +22,7 @@ std::vector<bool> follow_actions(const Task& task, std::uint64_t seed, std::int6
     std::vector<Vector> plays[2];
     for (std::vector<Vector>& states : plays) {
       environment->reset(key, state, goal);
-      RandomActions actions(task.action_bounds, random);
+      RandomActions actions(task, random);
       for (int step = 0; step < std::min(kEpisodeSteps, task.step_limit); ++step) {
         ++taken;
         if (environment->step(actions.next(), state) != Ending::kNone) break;

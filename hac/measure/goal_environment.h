@@ -40,11 +40,23 @@ inline bool same_number(double a, double b) {
   return static_cast<float>(a) == static_cast<float>(b) && std::abs(a - b) < 1e-3;
 }
 
-// A function of two goals that may have one value for success and one other for failure, as a
-// sparse reward has.
+// A function of two goals that may tell success, as a reward does.
 struct GoalOracle {
   std::string name;
+  // NaN for goals that it does not take.
   std::function<double(const Numbers& achieved, const Numbers& goal)> value;
+  // Optionally, the same for many goals that lie one after another. Training calls one of the two
+  // from any thread, if no Projection describes the region.
+  std::function<Numbers(const Numbers& achieved, const Numbers& goals)> values;
+};
+
+// The values of an oracle that mean success.
+struct Criterion {
+  std::string oracle;
+  double threshold = 0;
+  bool above = true;
+
+  bool met(double value) const { return above ? value >= threshold : value <= threshold; }
 };
 
 // An environment in Gymnasium's terms, of which nothing is taken on trust. survey() makes it a

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include <hindsight/common/support/stopwatch.h>
 #include <hindsight/hac/measure/context.h>
@@ -20,8 +19,7 @@ void widen(Interval& interval, float value) {
 
 // Of its values, and of the goals for the same number.
 Interval range_of(const Coordinate& coordinate, const Projection& goal, const RandomSteps& seen) {
-  constexpr float kPi = std::numbers::pi_v<float>;
-  if (coordinate.wraps()) return {-kPi, kPi};
+  if (coordinate.wraps()) return {-coordinate.turn / 2, coordinate.turn / 2};
   Interval range;
   for (const Step& step : seen.steps) widen(range, coordinate.of(step.next_state));
   for (int i = 0; i < goal.size(); ++i) {
@@ -104,6 +102,7 @@ void measure_steps(Task& task, const RandomSteps& seen) {
     task.heading = find_heading(task.goal, seen.steps);
     mark_location(task);
   }
+  task.goal_moves |= seen.goal_moved;
   task.can_fall |= seen.fell;
   if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
 }
@@ -114,7 +113,7 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
   const std::int64_t surveyed = has_limit_and_goal_test(task) ? 0 : survey_in_place(task);
   task.validate();
   task.state_bounds.resize(task.state_size);
-  if (task.subgoal.size() == 0) task.subgoal = task.goal;
+  if (task.subgoal.size() == 0) task.subgoal = task.goal.for_subgoals();
   if (has_bounds_and_speeds(task)) {
     check_start(task, seed);
     return {std::move(task), surveyed, surveyed > 0 ? clock.seconds() : 0};

@@ -10,16 +10,19 @@ namespace {
 constexpr int kEpisodes = 16;
 constexpr int kEpisodeSteps = 48;
 constexpr int kLongestHold = 24;
+constexpr int kLongestDiscreteHold = 4;  // a switch that is worked again and again leads nowhere
 
 }  // namespace
 
 const Vector& RandomActions::next() {
   if (hold_-- > 0) return action_;
-  hold_ = random_->below(kLongestHold);
+  hold_ = random_->below(discrete_ ? kLongestDiscreteHold : kLongestHold);
   for (std::size_t i = 0; i < action_.size(); ++i) {
     const Interval& bounds = bounds_[i];
-    action_[i] = std::clamp<float>(bounds.centre() + bounds.radius() * random_->normal(),
-                                   bounds.low, bounds.high);
+    action_[i] = discrete_
+                     ? bounds.low + random_->below(static_cast<int>(bounds.high - bounds.low) + 1)
+                     : std::clamp<float>(bounds.centre() + bounds.radius() * random_->normal(),
+                                         bounds.low, bounds.high);
   }
   return action_;
 }
@@ -34,7 +37,8 @@ RandomSteps take_random_steps(const Task& task, std::uint64_t seed) {
     environment->reset({random.bits(), episode, /*training=*/true}, state, goal);
     check_point("environment's state", state, task.state_size);
     check_point("environment's goal", goal, task.goal.size());
-    RandomActions actions(task.action_bounds, random);
+    Vector later_goal = goal;
+    RandomActions actions(task, random);
     Ending ending = Ending::kNone;
     const int length = std::min(kEpisodeSteps, task.step_limit);
     for (int count = 0; count < length && ending == Ending::kNone; ++count, ++seen.taken) {
@@ -43,6 +47,7 @@ RandomSteps take_random_steps(const Task& task, std::uint64_t seed) {
       seen.fell |= ending == Ending::kTerminated;
       if (ending == Ending::kUnstable) continue;
       check_point("environment's state", step.next_state, task.state_size);
+      seen.goal_moved |= environment->move_goal(later_goal) && ending == Ending::kNone;
       state = step.next_state;
       seen.steps.push_back(std::move(step));
     }

@@ -13,13 +13,17 @@ namespace hindsight::hac {
 class RandomActions {
  public:
   // Both must outlive this.
-  RandomActions(std::span<const Interval> bounds, Random& random)
-      : bounds_(bounds), random_(&random), action_(bounds.size()) {}
+  RandomActions(const Task& task, Random& random)
+      : bounds_(task.action_bounds),
+        discrete_(task.discrete_actions),
+        random_(&random),
+        action_(bounds_.size()) {}
 
   const Vector& next();
 
  private:
   std::span<const Interval> bounds_;
+  bool discrete_;
   Random* random_;
   Vector action_;
   int hold_ = 0;
@@ -39,6 +43,7 @@ struct RandomSteps {
   std::vector<Step> steps;    // but for those in which the simulation broke down
   std::int64_t taken = 0;
   bool fell = false;  // an episode ended away from its goal
+  bool goal_moved = false;
 };
 
 RandomSteps take_random_steps(const Task& task, std::uint64_t seed);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,9 +14,9 @@ namespace {
 // What rounding to floats may add to a distance.
 constexpr float kRounding = 1e-4F;
 
-class StepCheckerdEnvironment final : public Environment<Vector> {
+class CheckedEnvironment final : public Environment<Vector> {
  public:
-  StepCheckerdEnvironment(std::shared_ptr<GoalEnvironment> environment, StepChecker checker)
+  CheckedEnvironment(std::shared_ptr<GoalEnvironment> environment, StepChecker checker)
       : environment_(std::move(environment)), checker_(std::move(checker)) {}
 
   void reset(const EpisodeKey& episode, Vector& state, Vector& goal) override {
@@ -34,11 +35,48 @@ class StepCheckerdEnvironment final : public Environment<Vector> {
 
   bool goes_on() const override { return checker_.goes_on(); }
 
+  bool move_goal(Vector& goal) override {
+    if (!checker_.goal_moves() || goal == checker_.goal()) return false;
+    goal = checker_.goal();
+    return true;
+  }
+
  private:
   std::shared_ptr<GoalEnvironment> environment_;
   StepChecker checker_;
   Observation observation_;
 };
+
+GoalOracle oracle_of(GoalEnvironment& environment, const Criterion& criterion) {
+  for (GoalOracle& oracle : environment.oracles()) {
+    if (oracle.name == criterion.oracle) return std::move(oracle);
+  }
+  throw InputError(
+      fmt::format("the environment has no {}, which is this task's goal test", criterion.oracle));
+}
+
+Judge judge_by(GoalOracle oracle, const Criterion& criterion, const Task& task) {
+  return [oracle = std::move(oracle), criterion, origin = task.format.goal_origin,
+          size = task.goal.coordinates.size()](std::span<const float> achieved,
+                                               std::span<const float> goals) {
+    const auto in_world = [&](std::span<const float> points) {
+      Numbers numbers(points.begin(), points.end());
+      for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] += origin_at(origin, i % size);
+      return numbers;
+    };
+    Numbers values;
+    if (oracle.values) values = oracle.values(in_world(achieved), in_world(goals));
+    for (std::size_t first = 0; !oracle.values && first < goals.size(); first += size) {
+      values.push_back(oracle.value(in_world(achieved.subspan(first, size)),
+                                    in_world(goals.subspan(first, size))));
+    }
+    check_numbers(oracle.name, values, static_cast<int>(goals.size() / size));
+    std::vector<bool> reached;
+    reached.reserve(values.size());
+    for (const double value : values) reached.push_back(criterion.met(value));
+    return reached;
+  };
+}
 
 }  // namespace
 
@@ -49,50 +87,50 @@ void check_observation(const Observation& observation, int state_size, int goal_
   check_numbers("environment's achieved_goal", observation.achieved, goal_size);
 }
 
-StepChecker::StepChecker(const GoalEnvironment& environment, const Task& task,
+StepChecker::StepChecker(GoalEnvironment& environment, const Task& task,
                          const Assumptions& assumptions)
     : environment_(&environment),
       projection_(task.goal),
       format_(task.format),
       assumptions_(assumptions),
+      oracle_(assumptions.criterion ? oracle_of(environment, *assumptions.criterion)
+                                    : GoalOracle{}),
       step_limit_(task.step_limit),
+      goals_move_(task.goal_moves),
       state_(task.state_size),
-      goal_(task.goal.size()) {}
+      goal_(task.goal.size()),
+      achieved_(task.goal.size()) {}
 
 void StepChecker::begin(const Observation& observation) {
   read(observation);
-  reported_goal_ = observation.goal;
-  for (std::size_t i = 0; i < goal_.size(); ++i) {
-    goal_[i] = observation.goal[i] - origin_at(format_.goal_origin, i);
-  }
+  set_goal(observation.goal);
   steps_ = 0;
   flag_was_set_ = goes_on_ = false;
+  goal_moves_ = goals_move_;
 }
 
 Ending StepChecker::advance(const Observation& observation) {
   read(observation);
+  ++steps_;
   const bool over = observation.terminated || observation.truncated;
   const bool flag = assumptions_.flagged && observation.success.value_or(false);
   flag_was_set_ |= flag;
-  const bool goal_moved = !std::ranges::equal(observation.goal, reported_goal_, same_number);
+  const bool changed = !std::ranges::equal(observation.goal, reported_goal_, same_number);
+  const float away_before = distance();
   // Some environments draw a new goal on success, where an episode of ours ends.
-  const bool just_met = std::exchange(goes_on_, false);
-  if (goal_moved && just_met) return Ending::kSuccess;
-  const bool goal_was_met = assumptions_.flagged ? flag_was_set_ : distance() <= 1;
-  if (goal_moved && !goal_was_met && !over) {
-    throw InputError(fmt::format(
-        "the goal moved from ({:.6g}) to ({:.6g}) in step {} of an episode, before a success; it "
-        "must stay the same from a reset until it is reached",
-        fmt::join(reported_goal_, ", "), fmt::join(observation.goal, ", "), steps_ + 1));
-  }
-  ++steps_;
+  const bool goal_was_met = assumptions_.flagged ? flag_was_set_ : away_before <= 1;
+  goal_moves_ |= changed && !goal_was_met && !over;
+  const bool replaced = changed && !goal_moves_;
+  if (std::exchange(goes_on_, false) && replaced) return Ending::kSuccess;
   // The flag then speaks of the new goal.
-  if (goal_moved && assumptions_.flagged && !flag) return Ending::kTerminated;
-  if (succeeded(observation)) {
-    goes_on_ = !over && !goal_moved;
+  if (replaced && assumptions_.flagged && !flag) return Ending::kTerminated;
+  const float away = changed ? distance_to(observation.goal) : away_before;
+  if (changed && goal_moves_) set_goal(observation.goal);
+  if (succeeded(observation, replaced && !flag ? away_before : away, away_before)) {
+    goes_on_ = !over && !replaced;
     return Ending::kSuccess;
   }
-  if (observation.terminated || goal_moved) return Ending::kTerminated;
+  if (observation.terminated || replaced) return Ending::kTerminated;
   if (observation.truncated) return Ending::kTimeLimit;
   if (assumptions_.ends_by_step_limit && steps_ == step_limit_) {
     throw InputError(fmt::format(
@@ -113,6 +151,9 @@ void StepChecker::read(const Observation& observation) {
   for (std::size_t i = 0; i < state_.size(); ++i) {
     state_[i] = observation[i] - origin_at(format_.state_origin, i);
   }
+  for (int i = 0; i < projection_.size(); ++i) {
+    achieved_[i] = value_of(projection_.coordinates[i], observation);
+  }
   for (int i = 0; assumptions_.holds_achieved_goal && i < projection_.size(); ++i) {
     const int index = projection_.coordinates[i].index;
     if (same_number(observation[index], observation.achieved[i])) continue;
@@ -123,33 +164,49 @@ void StepChecker::read(const Observation& observation) {
   }
 }
 
-bool StepChecker::succeeded(const Observation& observation) const {
-  const float away = distance();
+void StepChecker::set_goal(const Numbers& goal) {
+  reported_goal_ = goal;
+  for (std::size_t i = 0; i < goal_.size(); ++i) {
+    goal_[i] = goal[i] - origin_at(format_.goal_origin, i);
+  }
+}
+
+float StepChecker::distance_to(const Numbers& goal) const {
+  if (!assumptions_.criterion) return projection_.distance(achieved_, goal);
+  return assumptions_.criterion->met(oracle_.value(achieved_, goal)) ? 0 : kNever;
+}
+
+// An environment may judge a step before or after it moves the goal, so its flag may agree with
+// either distance.
+bool StepChecker::succeeded(const Observation& observation, float away, float away_before) const {
   if (!assumptions_.flagged) return away <= 1;
   if (!observation.success) return false;  // some environments tell only at an episode's end
+  const auto [nearer, farther] = std::minmax(away, away_before);
   if (!*observation.success) {
     // A crash at the goal is no success.
-    if (away < 1 - kGoalTestMargin && !observation.terminated) refuse_flag(observation, false);
+    if (farther < 1 - kGoalTestMargin && !observation.terminated) refuse_flag(observation, false);
     return false;
   }
-  if (assumptions_.strict) return away <= 1 + kRounding;
-  if (away > 1 + kGoalTestMargin) refuse_flag(observation, true);
+  if (assumptions_.strict) return nearer <= 1 + kRounding;
+  if (nearer > 1 + kGoalTestMargin) refuse_flag(observation, true);
   return true;
 }
 
 void StepChecker::refuse_flag(const Observation& observation, bool flag) const {
-  Numbers tolerances, achieved;
-  for (const Coordinate& coordinate : projection_.coordinates) {
-    tolerances.push_back(coordinate.tolerance);
-    achieved.push_back(value_of(coordinate, observation));
-  }
+  constexpr std::string_view kRegions[] = {"a box", "a ball", "groups with tolerances"};
+  Numbers tolerances;
+  for (const Coordinate& each : projection_.coordinates) tolerances.push_back(each.tolerance);
+  const std::string test =
+      assumptions_.criterion
+          ? oracle_.name
+          : fmt::format("{} of {:g}", kRegions[static_cast<int>(projection_.region)],
+                        fmt::join(tolerances, ", "));
   throw InputError(fmt::format(
-      "the goal test (a {} of {:g}) disagrees with {}, which is {} at ({:.9g}) for the goal "
+      "the goal test ({}) disagrees with {}, which is {} at ({:.9g}) for the goal "
       "({:.9g}). Give a tolerance= within which the flag is always set, or success_key=None to go "
-      "by the tolerance alone",
-      projection_.region == Projection::Region::kBall ? "ball" : "box", fmt::join(tolerances, ", "),
-      environment_->flag_name(), flag ? "True" : "False", fmt::join(achieved, ", "),
-      fmt::join(reported_goal_, ", ")));
+      "by the goal test alone",
+      test, environment_->flag_name(), flag ? "True" : "False", fmt::join(achieved_, ", "),
+      fmt::join(observation.goal, ", ")));
 }
 
 void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
@@ -159,9 +216,12 @@ void attach(Task& task, std::shared_ptr<GoalEnvironment> environment,
     throw InputError("the state must be the observation, or that and the achieved goal");
   }
   const StepChecker checker(*environment, task, assumptions);
+  if (const auto& criterion = assumptions.criterion) {
+    task.goal.judge = judge_by(oracle_of(*environment, *criterion), *criterion, task);
+  }
   task.repeatable = false;
   task.make_environment = [environment = std::move(environment), checker] {
-    return std::make_unique<StepCheckerdEnvironment>(environment, checker);
+    return std::make_unique<CheckedEnvironment>(environment, checker);
   };
   task.validate();
 }

@@ -7,7 +7,8 @@
 
 #include <hindsight/common/options/option.h>
 #include <hindsight/common/support/error.h>
-#include <hindsight/hac/measure/goal_region.h>
+#include <hindsight/hac/measure/goal_test/derivation.h>
+#include <hindsight/hac/measure/goal_test/probe.h>
 #include <hindsight/hac/measure/survey.h>
 
 namespace hindsight::hac {
@@ -15,24 +16,15 @@ namespace {
 
 constexpr int kFirstTrials = 4;
 constexpr int kFirstTrialSteps = 8;
-constexpr int kLongestTrial = 200;
 constexpr int kLongestUndeclaredEpisode = 5000;
 constexpr int kAssumedStepLimit = 1000;
 // Random steps, where the goal cannot be placed.
-constexpr int kCostlyStepsToDerive = 5000;
-constexpr int kCheapStepsToDerive = 50'000;
 constexpr int kStepsToCheck = 1000;
-
-Projection projection_at(int first, int size) {
-  Projection projection;
-  for (int i = 0; i < size; ++i) projection.coordinates.push_back({.index = first + i});
-  return projection;
-}
 
 class Surveyor {
  public:
   Surveyor(GoalEnvironment& environment, Task task)
-      : trials_(environment, task), found_{std::move(task)} {
+      : found_{std::move(task)}, trials_(environment, found_.task) {
     found_.assumptions.observation_size = found_.task.state_size;
     found_.task.goes_on.reset();
   }
@@ -83,7 +75,8 @@ class Surveyor {
       if (length > longest) truncated_there = 0;
       longest = std::max(longest, length);
       truncated_there += truncated && length == longest;
-      if (count >= kFewestTrials && truncated_there > kFewestTrials / 2) break;
+      const int enough = longest < kLongestTrial ? 3 : 2;  // long ones hardly agree by chance
+      if (count >= kFewestTrials && truncated_there >= enough) break;
     }
     found_.assumptions.ends_by_step_limit = true;
     task().step_limit = truncated_there > 1 ? longest : std::max(2 * longest, kAssumedStepLimit);
@@ -133,13 +126,18 @@ class Surveyor {
     Projection& goal = task().goal;
     if (!hints.tolerances.empty()) {
       if (goal.size() == 0) throw InputError("give the goal's coordinates with its tolerances");
-      check_numbers("tolerance", hints.tolerances, goal.size());
-      GoalRegion{hints.tolerances, goal.region}.apply_to(goal);
+      check_range("the number of tolerances", hints.tolerances.size(),
+                  Range::closed(goal.size(), goal.size()));
+      for (int i = 0; i < goal.size(); ++i) goal.coordinates[i].tolerance = hints.tolerances[i];
     }
     const auto missing = std::ranges::count_if(
         goal.coordinates, [](const Coordinate& each) { return std::isnan(each.tolerance); });
     if (missing == goal.size()) {
-      derive_region().apply_to(goal);
+      DerivedTest test = derive_goal_test(trials_, task());
+      goal = std::move(test.goal);
+      found_.assumptions.criterion = test.criterion;
+      task().has_context |= !test.surrounds_goal;  // a table heads for the goal itself
+      found_.notes.push_back("goal test from " + test.source);
     } else if (missing == 0) {
       found_.assumptions.strict = trials_.flagged();
     } else {
@@ -147,58 +145,6 @@ class Surveyor {
     }
     goal.region = hints.region.value_or(goal.region);
     goal.validate("projection", task().state_size, /*needs_tolerance=*/true);
-  }
-
-  GoalRegion derive_region() {
-    const auto from = [this](const std::string& source, const GoalRegion& region) {
-      found_.notes.push_back("tolerance from " + source);
-      return region;
-    };
-    const int size = trials_.goal_size();
-    const bool projected = task().goal.size() > 0;
-    for (const GoalOracle& oracle : trials_.environment().oracles()) {
-      const GapTest test = gap_test(oracle, trials_.all().back().start.goal);
-      if (!projected || !test) continue;
-      if (const auto region = search_region(test, size)) return from(oracle.name, *region);
-    }
-    if (!trials_.flagged()) {
-      throw InputError(
-          "the goal test cannot be derived: the environment has no sparse compute_reward that "
-          "marks out a ball or box, and no info[\"is_success\"] or info[\"success\"]. Give "
-          "tolerance=, or success_key= if its flag has another name");
-    }
-    const std::string flag = trials_.environment().flag_name();
-    if (projected && trials_.can_place_goal(task().goal)) {
-      const GapTest test = [this](const Numbers& gap) { return trials_.flag_at(gap); };
-      if (const auto region = search_region(test, size)) return from(flag, *region);
-    }
-    return from(flag, watch_for_region());
-  }
-
-  // Without a projection, it tries each run of the state's numbers.
-  GoalRegion watch_for_region() {
-    std::vector<Projection> candidates;
-    if (task().goal.size() > 0) candidates.push_back(task().goal);
-    const int size = trials_.goal_size();
-    for (int first = 0; task().goal.size() == 0 && first + size <= task().state_size; ++first) {
-      candidates.push_back(projection_at(first, size));
-    }
-    const std::int64_t last =
-        trials_.steps() + (task().costly ? kCostlyStepsToDerive : kCheapStepsToDerive);
-    while (trials_.steps() < last) {
-      const std::int64_t next = std::min(last, trials_.steps() * 5 / 4 + 1);
-      while (trials_.steps() < next) play(kLongestTrial);
-      for (const Projection& candidate : candidates) {
-        if (const auto region = fit_region(trials_, candidate)) {
-          task().goal = candidate;
-          return *region;
-        }
-      }
-    }
-    throw InputError(
-        fmt::format("the goal test cannot be derived: in {} steps, {} did not mark out a ball or "
-                    "box around the goal. Give tolerance=",
-                    trials_.steps(), trials_.environment().flag_name()));
   }
 
   // A float has seven digits, of which at least three must be left to tell states apart.
@@ -252,9 +198,21 @@ class Surveyor {
       for (; checked < trials_.all().size(); ++checked) came_near |= check(trials_.all()[checked]);
     };
     check_new_trials();
-    if (!trials_.flagged()) return;
+    if (!trials_.flagged()) {
+      // A success shows whether episodes go on.
+      if (!came_near && trials_.can_place_goal(task().goal))
+        check(trials_.with_goal_at(trials_.resting_place()));
+      return;
+    }
     if (trials_.can_place_goal(task().goal)) {
-      for (const auto& [gap, inside] : GoalRegion::of(task().goal).rim()) trials_.flag_at(gap);
+      check(trials_.with_goal_at(trials_.resting_place()));
+      constexpr int kWays = 6;
+      Random random(0, Purpose::kProbe);
+      const SeenGoals seen(trials_, task().goal);
+      for (const Numbers& goal :
+           rim(task().goal, trials_.resting_place(), seen, kWays, 2 * kGoalTestMargin, random)) {
+        check(trials_.with_goal_at(goal));
+      }
     } else {
       const std::int64_t last = trials_.steps() + kStepsToCheck;
       while (!came_near && trials_.steps() < last) {
@@ -280,11 +238,12 @@ class Surveyor {
       if (ending == Ending::kSuccess && !step.truncated) task().goes_on = steps.goes_on();
       if (ending != Ending::kNone) break;
     }
+    task().goal_moves |= steps.goal_moves();
     return steps.distance() <= 1;
   }
 
-  Trials trials_;
   Survey found_;
+  Trials trials_;
 };
 
 // A task's own environment, in Gymnasium's terms.
@@ -300,7 +259,10 @@ class EndingsAsFlags final : public GoalEnvironment {
   void step(const Vector& action, Observation& observation) override {
     Vector next_state = state_;
     const Ending ending = environment_->step(action, next_state);
-    if (ending != Ending::kUnstable) state_ = std::move(next_state);
+    if (ending != Ending::kUnstable) {
+      state_ = std::move(next_state);
+      environment_->move_goal(goal_);
+    }
     observe(ending, observation);
   }
 
@@ -337,6 +299,7 @@ std::int64_t survey_in_place(Task& task) {
   const Survey found = survey(std::make_shared<EndingsAsFlags>(task), task);
   task.step_limit = found.task.step_limit;
   task.goal = found.task.goal;
+  task.goal_moves = found.task.goal_moves;
   return found.steps;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <hindsight/hac/measure/random_steps.h>
 #include <hindsight/hac/measure/step_checker.h>
@@ -8,24 +9,26 @@ namespace hindsight::hac {
 
 Trials::Trials(GoalEnvironment& environment, const Task& task)
     : environment_(&environment),
-      action_bounds_(task.action_bounds),
+      task_(&task),
       state_size_(task.state_size),
       goal_size_(task.goal.size()),
       random_(0, Purpose::kProbe) {
-  for (const Interval& bounds : action_bounds_) {
+  for (const Interval& bounds : task.action_bounds) {
     idle_.push_back(std::clamp(0.0F, bounds.low, bounds.high));
   }
 }
 
 const Trial& Trials::play(int most_steps, Actions kind) {
-  Trial& trial = begin(random_.bits());
-  RandomActions actions(action_bounds_, random_);
+  Trial& trial = trials_.emplace_back(begin(random_.bits()));
+  RandomActions actions(*task_, random_);
   Observation observation;
+  bool succeeded = false;
   while (std::ssize(trial.steps) < most_steps) {
     environment_->step(kind == Actions::kIdle ? idle_ : actions.next(), observation);
     keep(trial, observation);
     if (observation.terminated || observation.truncated) break;
-    if (!std::ranges::equal(observation.goal, trial.start.goal, same_number)) break;
+    succeeded |= observation.success.value_or(false);
+    if (succeeded && !std::ranges::equal(observation.goal, trial.start.goal, same_number)) break;
   }
   return trial;
 }
@@ -38,25 +41,38 @@ bool Trials::can_place_goal(const Projection& goal) {
     if (rest.success.value_or(false)) continue;
     resting_seed_ = seed_;
     for (const Coordinate& each : goal.coordinates) resting_.push_back(value_of(each, rest));
-    placeable_ = flag_at(Numbers(goal_size_));
-    if (!*placeable_) trials_.pop_back();  // what was moved may be a mere copy of the goal
+    if (rest.goal != trials_.back().start.goal) drifted_goal_ = rest.goal;
+    const Trial placed = with_goal_at(resting_);  // what is moved may be a mere copy of the goal
+    placeable_ = !placed.steps.empty() && placed.steps.back().success.value_or(!flagged_);
   }
   return placeable_.value_or(false);
 }
 
-bool Trials::flag_at(const Numbers& gap) {
-  Trial& trial = begin(resting_seed_);
-  Numbers goal(goal_size_);
-  std::ranges::transform(resting_, gap, goal.begin(), std::minus());
-  Observation observation;
-  if (!environment_->step_with_goal(goal, idle_, observation)) return false;
-  trial.start.goal = observation.goal = goal;
-  keep(trial, observation);
-  return observation.success.value_or(false);
+Trial Trials::with_goal_at(const Numbers& goal) {
+  constexpr int kMostAims = 6;
+  Numbers aim = goal;
+  for (int count = 1;; ++count) {
+    Trial trial = begin(resting_seed_);
+    Observation observation;
+    if (!environment_->step_with_goal(aim, idle_, observation)) return trial;
+    const Numbers own = std::exchange(trial.start.goal, goal);
+    keep(trial, observation);
+    const Numbers& landed = observation.goal;
+    const bool unmoved = landed == (drifted_goal_.empty() ? own : drifted_goal_);
+    if (unmoved && !flagged_) return {};  // only a flag could show an effect
+    // A goal that is drawn anew after a success stays as it was reported.
+    if (drifted_goal_.empty() && !unmoved && observation.success.value_or(true)) return trial;
+    trial.steps.back().goal = goal;
+    // One that moves by itself is placed where that takes it to `goal`.
+    const bool placed =
+        drifted_goal_.empty() || unmoved || std::ranges::equal(landed, goal, same_number);
+    if (placed || count == kMostAims) return trial;
+    for (int i = 0; i < goal_size_; ++i) aim[i] += goal[i] - landed[i];
+  }
 }
 
-Trial& Trials::begin(std::uint64_t seed) {
-  Trial& trial = trials_.emplace_back();
+Trial Trials::begin(std::uint64_t seed) {
+  Trial trial;
   environment_->reset(seed_ = seed, trial.start);
   if (goal_size_ == 0) goal_size_ = static_cast<int>(trial.start.goal.size());
   check_observation(trial.start, state_size_, goal_size_);

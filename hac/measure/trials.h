@@ -11,27 +11,31 @@
 
 namespace hindsight::hac {
 
-// An episode, up to its end or the step in which its goal moved.
+inline constexpr int kLongestTrial = 200;
+
+// An episode, up to its end or the new goal that follows a success.
 struct Trial {
   Observation start;
   std::vector<Observation> steps;
 };
 
-// Episodes that are played to find out how an environment works. All that they show is checked and
-// kept. Their seeds are fixed, so what is derived from them does not depend on an agent's.
+// Episodes that are played to find out how an environment works. All that they show is
+// checked. Their seeds are fixed, so what is derived from them does not depend on an agent's.
 class Trials {
  public:
   enum class Actions { kRandom, kIdle };
 
-  // `task` gives the sizes. `environment` must outlive the trials.
+  // `task` gives the spaces. Both must outlive the trials.
   Trials(GoalEnvironment& environment, const Task& task);
 
   const Trial& play(int most_steps, Actions kind = Actions::kRandom);
 
-  // Whether flag_at() works, which it tries out once.
+  // Whether with_goal_at() works, which it tries out once.
   bool can_place_goal(const Projection& goal);
-  // Takes one idle step that ends at `gap` from the goal, and gives the success flag.
-  bool flag_at(const Numbers& gap);
+  // One idle step that ends at resting_place(), with the goal elsewhere. It is not kept, and has no
+  // step if the goal cannot be moved.
+  Trial with_goal_at(const Numbers& goal);
+  const Numbers& resting_place() const { return resting_; }
 
   const std::deque<Trial>& all() const { return trials_; }
   std::int64_t steps() const { return steps_; }
@@ -40,11 +44,11 @@ class Trials {
   GoalEnvironment& environment() const { return *environment_; }
 
  private:
-  Trial& begin(std::uint64_t seed);
+  Trial begin(std::uint64_t seed);
   void keep(Trial& trial, const Observation& observation);
 
   GoalEnvironment* environment_;
-  std::vector<Interval> action_bounds_;
+  const Task* task_;
   Vector idle_;
   int state_size_;
   int goal_size_;
@@ -56,7 +60,8 @@ class Trials {
   std::uint64_t seed_ = 0;  // of the last episode
   std::optional<bool> placeable_;
   std::uint64_t resting_seed_ = 0;
-  Numbers resting_;  // the goal that an idle step achieves in that seed's episode
+  Numbers resting_;       // the goal that an idle step achieves in that seed's episode
+  Numbers drifted_goal_;  // after that step, if it moved
 };
 
 }  // namespace hindsight::hac

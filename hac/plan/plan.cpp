@@ -42,7 +42,7 @@ ChoiceRange subgoal_range(const Outline::Subgoals& subgoals, bool relative) {
 Outline::Subgoals task_goals(const Task& task) {
   Outline::Subgoals goals{task.goal};
   for (const Coordinate& coordinate : task.goal.coordinates) {
-    goals.reach.push_back(std::max(coordinate.bounds.radius(), coordinate.tolerance));
+    goals.reach.push_back(coordinate.radius());
   }
   return goals;
 }
@@ -75,6 +75,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
             .early_ends = outline.early_ends,
             .validation_allowance = outline.validation_allowance,
             .notes = outline.notes};
+  plan.space.goal_moves = task.goal_moves;
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = top;
   if (*plan.settings.progress_reward && (hierarchy.levels == 1 || settings.sigmoid_q)) {

@@ -22,6 +22,7 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       goal.centre[i] = coordinate.bounds.centre();
       goal.scale[i] = top ? scale_for(radii[i]) : 0;  // a subgoal is near: the way to it will do
       way.scale[i] = scale_for(radii[i]);
+      if (coordinate.ignored()) goal.scale[i] = way.scale[i] = 0;
       if (coordinate.location && level == 0 && !top) state.scale[coordinate.index] = 0;
     }
     if (level == 0 && settings.top == Top::kTable) {
@@ -32,6 +33,7 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       features.emplace_back(OwnFrame{task.heading});
     }
   }
+  if (!task.categories.empty()) features.emplace_back(Categories::in(task.categories, goal_space));
   if (*settings.running_normalization) features.emplace_back(RunningNormalization(state.size()));
   features.insert(features.end(), {std::move(state), std::move(goal), std::move(way)});
   return View(std::move(features));

@@ -48,7 +48,9 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
                                            replay.terminated(stretch.last), stretch.steps());
     if (plan_->lessons) batch.examples[i] = replay.is_log();
     put_transition(space, level_, replay, stretch, goal, worth, batch, i);
+    if (!tested) judged_.add(space.levels[level_], replay, stretch, goal, i);
   }
+  judged_.settle(space.levels[level_], batch);
 }
 
 // The paper stores each of N attempts four times, with its own goal and three hindsight goals, and

@@ -3,6 +3,7 @@
 #include <span>
 
 #include <hindsight/hac/plan/plan.h>
+#include <hindsight/hac/replay/judged_samples.h>
 #include <hindsight/hac/replay/sampler.h>
 
 namespace hindsight::hac {
@@ -30,6 +31,7 @@ class HindsightSampler final : public Sampler {
   Random* random_ = nullptr;  // during fill()
   Vector goal_;
   Vector subgoal_;
+  JudgedSamples judged_;
 };
 
 }  // namespace hindsight::hac

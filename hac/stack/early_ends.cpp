@@ -32,6 +32,7 @@ class EndingEarly final : public Environment<Vector> {
   }
 
   bool goes_on() const override { return inner_->goes_on(); }
+  bool move_goal(Vector& goal) override { return inner_->move_goal(goal); }
   std::optional<double> shortest_steps() const override { return inner_->shortest_steps(); }
 
  private:

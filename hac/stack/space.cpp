@@ -74,8 +74,14 @@ void Space::check_goal(const Vector& goal) const {
 }
 
 bool Space::is_action(std::span<const float> action) const {
-  return std::ssize(action) == action_size() &&
-         std::ranges::all_of(action, [](float value) { return std::isfinite(value); });
+  if (std::ssize(action) != action_size()) return false;
+  const ChoiceRange& range = levels.front().choices;
+  for (int i = 0; i < range.size(); ++i) {
+    const bool choice = action[i] == std::round(action[i]) &&
+                        std::abs(action[i] - range.centre[i]) <= range.radius[i];
+    if (!std::isfinite(action[i]) || (range.discrete && !choice)) return false;
+  }
+  return true;
 }
 
 void Space::to_choice(int level, std::span<const float> state, std::span<const float> output,
@@ -162,6 +168,8 @@ void Space::serialize(const Archive& archive) {
     choices.relative = relative != 0 && level > 0;
     serialize_effector_parts(group, *this, level);
   }
+  serialize_flag(archive, "discrete_actions", levels.front().choices.discrete);
+  serialize_flag(archive, "goal_moves", goal_moves);
   format.serialize(archive.group("observation"), state_size(), goal_size());
 }
 

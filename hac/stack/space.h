@@ -24,6 +24,7 @@ struct ChoiceRange {
   // A top level's: its subgoals are places relative to the object that the task's goal is about,
   // with the first axis turned toward that goal.
   bool around_object = false;
+  bool discrete = false;  // only whole numbers
 
   // For actions, which no rounding takes past `bounds`.
   static ChoiceRange within(std::span<const Interval> bounds);
@@ -53,6 +54,7 @@ struct Space {
   std::vector<LevelSpace> levels;
   int state_numbers = 0;
   ObservationFormat format;
+  bool goal_moves = false;  // so a policy keeps its subgoals when the goal changes
 
   int state_size() const { return state_numbers; }
   int goal_size() const { return levels.back().goal.size(); }
@@ -66,7 +68,7 @@ struct Space {
   // Of what an environment gave; these throw an InputError.
   void check_state(const Vector& state) const;
   void check_goal(const Vector& goal) const;
-  // Of the right size, and finite.
+  // Of the right size, and finite; if discrete, one of the choices.
   bool is_action(std::span<const float> action) const;
 
   bool reached(int level, std::span<const float> state, std::span<const float> goal) const {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numbers>
 
 #include <fmt/format.h>
 
@@ -35,13 +34,13 @@ Lattice::Lattice(const Space& space, int level) : axes_(space.levels[level].choi
       throw InputError("a table's subgoals must be coordinates of its goal, with a size");
     }
     if (coordinate.wraps()) {
-      constexpr float kTurn = 2 * std::numbers::pi_v<float>;
-      turns_[i] = std::clamp(std::round(kTurn / sides_[i]), kFewestCellsInTurn, kFarthest);
-      sides_[i] = kTurn / turns_[i];
+      turns_[i] =
+          std::clamp(std::round(coordinate.turn / sides_[i]), kFewestCellsInTurn, kFarthest);
+      sides_[i] = coordinate.turn / turns_[i];
     }
     nearest_subgoal_ = std::max(nearest_subgoal_, coordinate.tolerance / sides_[i]);
   }
-  const bool box = space.levels[level - 1].goal.region == Projection::Region::kBox;
+  const bool box = space.levels[level - 1].goal.region != Projection::Region::kBall;
   nearest_subgoal_ *= box ? std::max<float>(std::sqrt(axes_), kToleranceMargin) : kToleranceMargin;
   nearest_subgoal_ = std::min(nearest_subgoal_, kReach);
 }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <span>
 
-#include <hindsight/hac/views/sight.h>
+#include <hindsight/hac/views/scaled.h>
 
 namespace hindsight::hac {
 
@@ -15,12 +15,9 @@ struct Bearing {
   int size() const { return static_cast<int>(scale.size()); }
   void encode(const Sight& sight, std::span<float> input, int first) const {
     const auto way = input.subspan(first, scale.size());
+    encode_way(sight, scale, way);
     float square = 0;
-    for (int i = 0; i < size(); ++i) {
-      const Coordinate& coordinate = sight.goal_space.coordinates[i];
-      way[i] = coordinate.difference(sight.goal[i], coordinate.of(sight.state)) * scale[i];
-      square += way[i] * way[i];
-    }
+    for (const float part : way) square += part * part;
     const float factor = 1 / (1 + std::sqrt(square));
     for (float& part : way) part *= factor;
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -63,6 +64,17 @@ void ScaledState::serialize(const Archive& archive, int state_size, int /*goal_s
 void ScaledGoal::serialize(const Archive& archive, int /*state_size*/, int goal_size) {
   serialize_scales(archive, "goal_centre", centre, goal_size);
   serialize_scales(archive, "goal_scale", scale, goal_size);
+}
+
+void encode_rotations(const Sight& sight, std::span<const float> scale, std::span<float> way) {
+  for (const Quaternion& quaternion : sight.goal_space.quaternions) {
+    const int first = quaternion.first;
+    std::array<float, 4> achieved{};
+    for (int i = 0; i < 4; ++i)
+      achieved[i] = sight.goal_space.coordinates[first + i].of(sight.state);
+    quaternion.way(achieved, sight.goal.subspan(first).first<4>(), way.subspan(first).first<4>());
+    for (int i = first; i < first + 4; ++i) way[i] *= scale[i];
+  }
 }
 
 void WayToGoal::serialize(const Archive& archive, int /*state_size*/, int goal_size) {

@@ -47,17 +47,24 @@ struct ScaledGoal {
   void serialize(const Archive& archive, int state_size, int goal_size);
 };
 
-// (goal − what the state achieves) × scale.
+// Writes over the part of `way` that is each of the goal's quaternions.
+void encode_rotations(const Sight& sight, std::span<const float> scale, std::span<float> way);
+
+// (goal − what the state achieves) × scale; for a quaternion, the rotation between the two.
+inline void encode_way(const Sight& sight, std::span<const float> scale, std::span<float> way) {
+  for (std::size_t i = 0; i < scale.size(); ++i) {
+    const Coordinate& coordinate = sight.goal_space.coordinates[i];
+    way[i] = coordinate.difference(sight.goal[i], coordinate.of(sight.state)) * scale[i];
+  }
+  if (!sight.goal_space.quaternions.empty()) encode_rotations(sight, scale, way);
+}
+
 struct WayToGoal {
   Vector scale;
 
   int size() const { return static_cast<int>(scale.size()); }
   void encode(const Sight& sight, std::span<float> input, int first) const {
-    for (int i = 0; i < size(); ++i) {
-      const Coordinate& coordinate = sight.goal_space.coordinates[i];
-      input[first + i] =
-          coordinate.difference(sight.goal[i], coordinate.of(sight.state)) * scale[i];
-    }
+    encode_way(sight, scale, input.subspan(first));
   }
   void serialize(const Archive& archive, int state_size, int goal_size);
 };

@@ -22,7 +22,8 @@ std::vector<Feature> stored_features(const Archive& archive) {
                                                         {"running.mean", RunningNormalization()},
                                                         {"places.columns", PlaceCells{}},
                                                         {"bearing_scale", Bearing{}},
-                                                        {"effector", AroundObject{}}};
+                                                        {"effector", AroundObject{}},
+                                                        {"categories.state", Categories{}}};
   std::vector<Feature> features;
   for (const auto& [tensor, feature] : marks) {
     if (archive.contains(tensor)) features.push_back(feature);

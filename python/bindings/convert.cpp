@@ -1,9 +1,12 @@
 #include "convert.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -12,6 +15,8 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <hindsight/hac/measure/walker.h>
@@ -23,6 +28,8 @@ using hac::Coordinate;
 using hac::Interval;
 using hac::Projection;
 using Origin = std::span<const double>;
+
+constexpr std::array<std::string_view, 3> kRegions = {"box", "ball", "groups"};
 
 // The buffer protocol takes a tenth of the time of nanobind's arrays, which counts at every step.
 template <class Number>
@@ -102,6 +109,9 @@ nb::list describe(const Projection& projection, Origin origin) {
     fields["tolerance"] = describe(coordinate.tolerance);
     fields["bounds"] = describe(coordinate.bounds, hac::origin_at(origin, coordinate.index));
     fields["speed"] = describe(coordinate.speed);
+    if (coordinate.turn != Coordinate::kRadiansInTurn) fields["turn"] = describe(coordinate.turn);
+    if (coordinate.group != Coordinate::kAlone) fields["group"] = coordinate.group;
+    fields["power"] = describe(coordinate.power);
     list.append(fields);
   }
   return list;
@@ -150,7 +160,9 @@ nb::object to_python(std::span<const double> point) { return to_array(point); }
 
 Projection read_projection(nb::handle coordinates, nb::handle region, Origin origin) {
   Projection projection;
-  if (nb::cast<std::string>(region) == "ball") projection.region = Projection::Region::kBall;
+  const auto* named = std::ranges::find(kRegions, nb::cast<std::string>(region));
+  if (named == kRegions.end()) throw nb::value_error("no such region");
+  projection.region = static_cast<Projection::Region>(named - kRegions.begin());
   for (const nb::handle each : coordinates) {
     const int index = nb::cast<int>(each.attr("index"));
     projection.coordinates.push_back(
@@ -161,7 +173,10 @@ Projection read_projection(nb::handle coordinates, nb::handle region, Origin ori
              nb::cast<std::optional<int>>(each.attr("sine")).value_or(Coordinate::kNoSine),
          .location = nb::cast<bool>(each.attr("location")),
          .bounds = read_interval(each.attr("bounds"), hac::origin_at(origin, index)),
-         .speed = read_figure(each.attr("speed"))});
+         .speed = read_figure(each.attr("speed")),
+         .turn = nb::cast<float>(each.attr("turn")),
+         .group = nb::cast<std::optional<int>>(each.attr("group")).value_or(Coordinate::kAlone),
+         .power = nb::cast<float>(each.attr("power"))});
   }
   return projection;
 }
@@ -176,6 +191,17 @@ hac::Task read_task(nb::handle description) {
   task.action_bounds = read_intervals(description.attr("action_bounds"));
   task.state_bounds = read_intervals(description.attr("state_bounds"), origin);
   task.goal = read_projection(description.attr("projection"), region, origin);
+  for (const nb::handle each : description.attr("quaternions")) {
+    const auto [first, either_sign] = nb::cast<std::pair<int, bool>>(each);
+    task.goal.quaternions.push_back({first, either_sign});
+  }
+  for (const nb::handle each : description.attr("categories")) {
+    const auto [index, count, first] = nb::cast<std::tuple<int, int, int>>(each);
+    task.categories.push_back({index, count, first});
+  }
+  task.goal_moves = nb::cast<bool>(description.attr("goal_moves"));
+  task.has_context = nb::cast<bool>(description.attr("has_context"));
+  task.discrete_actions = nb::cast<bool>(description.attr("discrete_actions"));
   task.subgoal = read_projection(description.attr("subgoal"), region, origin);
   task.set_origin(origin);
   task.format.keys = nb::cast<std::string>(description.attr("layout").attr("to_text")());
@@ -195,11 +221,17 @@ hac::Task read_task(nb::handle description) {
 
 hac::Assumptions read_assumptions(nb::handle description) {
   const auto holds = [&](const char* name) { return nb::cast<bool>(description.attr(name)); };
+  std::optional<hac::Criterion> criterion;
+  if (const nb::object given = description.attr("criterion"); !given.is_none()) {
+    const auto [oracle, threshold, above] = nb::cast<std::tuple<std::string, double, bool>>(given);
+    criterion = {oracle, threshold, above};
+  }
   return {.observation_size = nb::cast<int>(description.attr("observation_size")),
           .flagged = !description.attr("success_key").is_none(),
           .strict = holds("strict"),
           .holds_achieved_goal = holds("holds_achieved_goal"),
-          .ends_by_step_limit = holds("ends_by_step_limit")};
+          .ends_by_step_limit = holds("ends_by_step_limit"),
+          .criterion = criterion};
 }
 
 nb::dict describe(const hac::Task& task) {
@@ -211,7 +243,14 @@ nb::dict describe(const hac::Task& task) {
   fields["state_bounds"] = describe(task.state_bounds, origin);
   fields["projection"] = describe(task.goal, origin);
   fields["subgoal"] = describe(task.subgoal, origin);
-  fields["region"] = task.goal.region == Projection::Region::kBall ? "ball" : "box";
+  fields["region"] = kRegions.at(static_cast<int>(task.goal.region));
+  nb::list quaternions;
+  for (const auto& [first, either_sign] : task.goal.quaternions) {
+    quaternions.append(nb::make_tuple(first, either_sign));
+  }
+  fields["quaternions"] = quaternions;
+  fields["goal_moves"] = task.goal_moves;
+  fields["has_context"] = task.has_context;
   fields["heading"] = describe(task.heading);
   fields["distractions"] = task.distractions;
   fields["goes_on"] = task.goes_on;
@@ -226,6 +265,9 @@ nb::dict describe(const hac::Assumptions& assumptions) {
   fields["strict"] = assumptions.strict;
   fields["holds_achieved_goal"] = assumptions.holds_achieved_goal;
   fields["ends_by_step_limit"] = assumptions.ends_by_step_limit;
+  if (const auto& criterion = assumptions.criterion) {
+    fields["criterion"] = nb::make_tuple(criterion->oracle, criterion->threshold, criterion->above);
+  }
   return fields;
 }
 

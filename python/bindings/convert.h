@@ -24,7 +24,7 @@ nb::object to_python(std::span<const double> point);
 nb::object to_python(std::span<const float> point);
 inline nb::object to_python(int point) { return nb::int_(point); }
 
-// From a sequence of hindsight.Coordinate, and "ball" or "box". Bounds are moved to `origin`.
+// From a sequence of hindsight.Coordinate, and a region's name. Bounds are moved to `origin`.
 hac::Projection read_projection(nb::handle coordinates, nb::handle region,
                                 std::span<const double> origin = {});
 

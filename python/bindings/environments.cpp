@@ -48,13 +48,10 @@ class ContinuousEnvironment final : public hac::GoalEnvironment {
   }
 
   std::vector<hac::GoalOracle> oracles() override {
-    using Named = std::vector<std::pair<std::string, nb::object>>;
     std::vector<hac::GoalOracle> oracles;
-    for (const auto& named : nb::cast<Named>(bridge_->adapter.attr("oracles")())) {
-      oracles.push_back(
-          {named.first, [function = named.second](const auto& achieved, const auto& goal) {
-             return nb::cast<double>(function(to_python(achieved), to_python(goal)));
-           }});
+    for (const auto& name :
+         nb::cast<std::vector<std::string>>(bridge_->adapter.attr("oracles")())) {
+      oracles.push_back({name, call<double>(name, "value"), call<hac::Numbers>(name, "values")});
     }
     return oracles;
   }
@@ -68,10 +65,23 @@ class ContinuousEnvironment final : public hac::GoalEnvironment {
   }
 
   std::string flag_name() const override {
-    return fmt::format("info[\"{}\"]", nb::str(bridge_->adapter.attr("success_key")).c_str());
+    const auto key = nb::cast<std::optional<std::string>>(bridge_->adapter.attr("success_key"));
+    return fmt::format("info[\"{}\"]", key.value_or("is_success"));
   }
 
  private:
+  // It holds nothing of Python's, so that any thread may copy and call it.
+  template <class Result>
+  std::function<Result(const hac::Numbers&, const hac::Numbers&)> call(const std::string& oracle,
+                                                                       const char* method) const {
+    return
+        [bridge = bridge_, oracle, method](const hac::Numbers& achieved, const hac::Numbers& goal) {
+          const nb::gil_scoped_acquire gil;
+          const nb::object function = bridge->adapter.attr("oracle")(oracle).attr(method);
+          return nb::cast<Result>(function(to_python(achieved), to_python(goal)));
+        };
+  }
+
   static void take(const nb::object& report, hac::Observation& observation) {
     const auto parts = nb::borrow<nb::tuple>(report);
     read(parts[0], observation.state);
@@ -137,6 +147,7 @@ class GuardedEnvironment final : public Environment<Point> {
   }
 
   bool goes_on() const override { return inner_->goes_on(); }
+  bool move_goal(Point& goal) override { return inner_->move_goal(goal); }
 
  private:
   std::unique_ptr<Environment<Point>> inner_;
@@ -195,9 +206,8 @@ hac::Fingerprint fingerprint(Bridge& bridge) {
         hac::take_fingerprint(*table, [&](Random& random) { return random.below(table->actions); });
   } else {
     const auto& task = std::get<hac::Task>(bridge.task);
-    found = hac::take_fingerprint(task, [&](Random& random) {
-      return Vector(hac::RandomActions(task.action_bounds, random).next());
-    });
+    found = hac::take_fingerprint(
+        task, [&](Random& random) { return Vector(hac::RandomActions(task, random).next()); });
   }
   bridge.failure.rethrow();
   return found;

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from hindsight.conversion.layout import Layout, dotted
 
 Interval = tuple[float, float]
-Region = Literal["ball", "box"]
+Region = Literal["ball", "box", "groups"]
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,20 @@ class Coordinate:
     sine: int | None = None
     """If given, this is an angle: `index` holds its cosine and `sine` its sine."""
     angle: bool = False
-    """The number is an angle in radians, so differences wrap at ±π."""
+    """The number is an angle, so differences wrap at half a `turn`."""
     location: bool = False
     """The body moves alike at every value, so the lowest level need not see it."""
     tolerance: float | None = None
+    """Infinite for a number that does not count."""
     bounds: Interval | None = None
     speed: float | None = None
     """The most that it changes in a step."""
+    turn: float = math.tau
+    """An angle's full turn: 360 for degrees."""
+    group: int | None = None
+    """In the region "groups", those with the same group are measured together."""
+    power: float = 2
+    """The p of its group's p-norm."""
 
     @property
     def wraps(self) -> bool:
@@ -111,6 +118,19 @@ class ContinuousTask:
     """The projection was found by comparing with `achieved_goal`, so each step checks it."""
     ends_by_step_limit: bool = False
     """Nobody stated the step limit, so each episode checks it."""
+    quaternions: Sequence[tuple[int, bool]] = ()
+    """Where the goal has a rotation, and whether its negative reaches it too."""
+    criterion: tuple[str, float, bool] | None = None
+    """For a region that the projection only sketches: the environment's function that tells
+    success, a threshold, and whether success lies above it."""
+    goal_moves: bool = False
+    """The goal was seen to move during an episode."""
+    has_context: bool = False
+    """The way to a goal depends on more than where the body is."""
+    discrete_actions: bool = False
+    """Each number of an action is a whole one within its bounds."""
+    categories: Sequence[tuple[int, int, int]] = ()
+    """The state's numbers that name kinds: the index, how many kinds there are, and the first."""
     fingerprint: Sequence[float] = field(default=(), repr=False)
     """Of a few seeded episodes; empty if the environment does not repeat them."""
 
@@ -119,18 +139,26 @@ class ContinuousTask:
         appended = " (achieved_goal appended)" if self.state_size > self.observation_size else ""
         tests = [f'info["{self.success_key}"]'] if self.success_key else []
         if self.strict or not self.success_key:
-            tests.append("the tolerance")
+            tests.append(self.criterion[0] if self.criterion else "the tolerance")
+        region = f"as {self.criterion[0]} says" if self.criterion else self.region
+        choices = " x ".join(f"{high - low + 1:.0f}" for low, high in self.action_bounds)
+        actions = f"{choices} discrete" if self.discrete_actions else len(self.action_bounds)
         lines = [
             f"{self.name}: {self.state_size} state values{appended}, "
-            f"{len(self.action_bounds)} actions, step_limit {self.step_limit}, "
+            f"{actions} actions, step_limit {self.step_limit}, "
             f"costly {self.costly}",
-            f"success by {' and '.join(tests)}; region {self.region}",
+            f"success by {' and '.join(tests)}; region {region}",
         ]
         if self.layout.keys:
             lines.append(f"state from {', '.join(map(dotted, self.layout.keys))}")
         subgoal = () if self.subgoal == self.projection else self.subgoal
         for name, coordinates in (("projection", self.projection), ("subgoal", subgoal)):
             lines += [f"{name}[{i}]: {_describe(each)}" for i, each in enumerate(coordinates)]
+        for first, either_sign in self.quaternions:
+            sign = "of either sign" if either_sign else "whose sign counts"
+            lines.append(f"projection[{first}:{first + 4}] is a quaternion {sign}")
+        if self.goal_moves:
+            lines.append("the goal moves during an episode")
         if self.heading:
             lines.append(f"a walker: heading {self.heading}")
         if self.distractions:
@@ -178,6 +206,7 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         distractions=measured.get("distractions", []),
         effector=measured.get("effector", []),
         handling=Handling(**measured.get("handling", {})),
+        goal_moves=measured.get("goal_moves", False),
     )
 
 
@@ -206,8 +235,14 @@ def _describe(coordinate: Coordinate) -> str:
     if coordinate.sine is not None:
         parts.append(f"sine {coordinate.sine}")
     parts += [name for name in ("angle", "location") if getattr(coordinate, name)]
-    if coordinate.tolerance is not None:
+    if coordinate.turn != math.tau:
+        parts.append(f"turn {coordinate.turn:.4g}")
+    if coordinate.tolerance == math.inf:
+        parts.append("ignored")
+    elif coordinate.tolerance is not None:
         parts.append(f"tolerance {coordinate.tolerance:.4g}")
+    if coordinate.group is not None:
+        parts.append(f"group {coordinate.group}, power {coordinate.power:g}")
     parts.append(f"bounds {_interval(coordinate.bounds)}")
     if coordinate.speed is not None:
         parts.append(f"speed {coordinate.speed:.3g}")

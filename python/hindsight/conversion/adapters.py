@@ -1,6 +1,6 @@
 """A Gymnasium environment in the form that the core steps."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from hindsight import _core
 from hindsight._core import Ending, InputError
-from hindsight.conversion import spaces
+from hindsight.conversion import oracles, spaces
 from hindsight.conversion.layout import entry
+from hindsight.conversion.oracles import Oracle
 from hindsight.conversion.spaces import Array, Env
 from hindsight.tasks import ContinuousTask, DiscreteTask, Task
 
@@ -17,7 +18,6 @@ from hindsight.tasks import ContinuousTask, DiscreteTask, Task
 GoalSampler = Callable[[np.random.Generator], Any]
 # The state, achieved goal, goal, success flag, and whether the episode is terminated or truncated.
 Report = tuple[Any, Any, Any, bool | None, bool, bool]
-Oracle = Callable[[Array, Array], float]
 
 _NOTHING = np.empty(0)
 
@@ -60,9 +60,10 @@ class ContinuousAdapter(_Adapter):
         size = len(spaces.state_bounds(env, task.layout))
         _check_size("observation", size, task.observation_size)
         _check_size("action", actions.low.size, len(task.action_bounds))
-        self._action_type, self._action_shape = actions.dtype, actions.shape
         self._task, self._layout = task, task.layout
-        self._info: Any = {}
+        self._action_type, self._action_shape = env.action_space.dtype, actions.shape
+        self._info: Any = None
+        self._oracles: dict[str, Oracle] = {}
         self.success_key = task.success_key
         if task.goal is not None:
             self._goal = np.array(task.goal, float)
@@ -74,11 +75,24 @@ class ContinuousAdapter(_Adapter):
         return *self._read(observation, info), None, False, False
 
     def step(self, action: NDArray[np.float32]) -> Report:
+        shaped = action.astype(self._action_type, copy=False).reshape(self._action_shape)
         observation, _, terminated, truncated, info = self._step(
-            action.astype(self._action_type, copy=False).reshape(self._action_shape)
+            shaped[()] if self._task.discrete_actions else shaped
         )
-        self._info = info
+        if self._info is None and not terminated:  # a crash may change what the reward is
+            self._info = dict(info)
         return *self._read(observation, info), self._flag(info), bool(terminated), bool(truncated)
+
+    def oracles(self) -> list[str]:
+        """The names of the environment's functions that may tell success."""
+        names = oracles.NAMES if self._goal_env else ()
+        return [name for name in names if self._env.has_wrapper_attr(name)]
+
+    def oracle(self, name: str) -> Oracle:
+        oracle = self._oracles.get(name) or Oracle(self._env, name, self._goal, self._info or {})
+        if self._info is not None:
+            self._oracles[name] = oracle
+        return oracle
 
     def _flag(self, info: Any) -> bool | None:
         return bool(info[self.success_key]) if self.success_key in info else None
@@ -106,7 +120,7 @@ class ContinuousAdapter(_Adapter):
 
 
 class SurveyAdapter(ContinuousAdapter):
-    """Also gives what the core needs to derive a goal test."""
+    """Also moves the goal, for the core to derive a goal test."""
 
     def __init__(self, env: Env, draft: ContinuousTask, goal: object, flags: list[str]) -> None:
         """The first of `flags` that `info` has becomes the `success_key`."""
@@ -114,56 +128,56 @@ class SurveyAdapter(ContinuousAdapter):
         self._flags = flags
         self.info_keys: set[str] = set()
 
-    def oracles(self) -> list[tuple[str, Oracle]]:
-        names = ("compute_reward", "compute_terminated") if self._goal_env else ()
-        return [(name, oracle) for name in names if (oracle := next(self._forms(name), None))]
+    def oracles(self) -> list[str]:
+        return [name for name in super().oracles() if self.oracle(name).works()]
 
     def step_with_goal(self, goal: Array, action: NDArray[np.float32]) -> Report | None:
+        holder = self._env.unwrapped
+        changes = self._with_attributes_at(goal) or self._with_reward_for(goal)
+        if not changes:
+            return None
+        originals = {name: vars(holder)[name] for name in changes if name in vars(holder)}
+        vars(holder).update(changes)
+        try:
+            state, achieved, reported, *rest = self.step(action)
+            # An environment may draw its next goal after it has made the observation.
+            now = [vars(holder).get(name) for name in changes]
+            drawn = [new for new, old in zip(now, changes.values(), strict=True) if new is not old]
+            return state, achieved, np.array(drawn[0]) if drawn else reported, *rest
+        finally:
+            for name in changes:
+                vars(holder).pop(name, None)
+            vars(holder).update(originals)
+
+    def _with_attributes_at(self, goal: Array) -> dict[str, Any]:
         """Gymnasium-Robotics' environments, and many others, keep the goal in an attribute."""
-        holder, present = self._env.unwrapped, np.ravel(self._goal).astype(np.float32)
-        originals = {
-            name: value
-            for name, value in vars(holder).items()
+        present = np.ravel(self._goal).astype(np.float32)
+        return {
+            name: (
+                goal.astype(value.dtype) if value.dtype.kind == "f" else np.rint(goal).astype(int)
+            ).reshape(value.shape)
+            for name, value in vars(self._env.unwrapped).items()
             if isinstance(value, np.ndarray)
-            and value.dtype.kind == "f"
+            and value.dtype.kind in "fiub"
             and np.array_equal(value.ravel().astype(np.float32), present)
         }
-        if not originals:
-            return None
-        try:
-            for name, value in originals.items():
-                setattr(holder, name, goal.astype(value.dtype).reshape(value.shape))
-            return self.step(action)
-        finally:
-            for name, value in originals.items():
-                setattr(holder, name, value)
+
+    def _with_reward_for(self, goal: Array) -> dict[str, Any]:
+        """Others, such as highway-env's, get their flag from their own compute_reward."""
+        reward = getattr(self._env.unwrapped, "compute_reward", None)
+        if reward is None or not self._goal_env:
+            return {}
+
+        def for_goal(achieved_goal: Any, desired_goal: Any, *rest: Any, **named: Any) -> Any:
+            return reward(achieved_goal, goal.reshape(np.shape(desired_goal)), *rest, **named)
+
+        return {"compute_reward": for_goal}
 
     def _flag(self, info: Any) -> bool | None:
         self.info_keys.update(info)
         if self.success_key is None:
             self.success_key = next((flag for flag in self._flags if flag in info), None)
         return super()._flag(info)
-
-    def _forms(self, name: str) -> Iterator[Oracle]:
-        """The ways of calling a function of (achieved, desired, info) that it accepts."""
-        shape, info = np.shape(self._goal), self._info
-
-        def value(achieved: Array, goal: Array, info: Any) -> float:
-            return float(np.ravel(self._env.get_wrapper_attr(name)(achieved, goal, info))[0])
-
-        def single(achieved: Array, goal: Array) -> float:
-            return value(achieved.reshape(shape), goal.reshape(shape), info)
-
-        def batched(achieved: Array, goal: Array) -> float:
-            return value(achieved.reshape(1, *shape), goal.reshape(1, *shape), np.array([info]))
-
-        goal = np.array(self._goal, float)
-        for form in (single, batched):
-            try:
-                form(goal.copy(), goal.copy())
-            except Exception:  # it wants the other form, is only declared, or is missing
-                continue
-            yield form
 
 
 class DiscreteAdapter(_Adapter):

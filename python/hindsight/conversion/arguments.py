@@ -19,6 +19,16 @@ from hindsight.options import whole
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading, Interval, Region
 
 _FLAGS = ["is_success", "success"]
+_SURVEYED = (
+    "step_limit",
+    "state_size",
+    "region",
+    "origin",
+    "quaternions",
+    "goal_moves",
+    "has_context",
+    "goes_on",
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,8 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
     tolerances, region = _tolerances(given, size), given.region
     if tolerances and region is None:
         region = "ball" if np.isscalar(given.tolerance) else "box"
+    if any(each.group is not None for each in draft.projection):
+        region = given.region or "groups"
     adapter = SurveyAdapter(env, draft, given.goal, _flags(given))
     found, assumptions, steps, notes = _core.survey(adapter, draft, tolerances, region)
     if given.success_key not in ("auto", adapter.success_key):
@@ -56,16 +68,12 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
             f"success_key is {given.success_key!r}, but info has only {sorted(adapter.info_keys)}"
         )
 
-    projection = [
-        replace(each, index=fields["index"], tolerance=fields["tolerance"])
-        for each, fields in zip(
-            draft.projection or [Coordinate(0)] * size, found["projection"], strict=True
-        )
-    ]
+    projection = [Coordinate(**fields) for fields in found["projection"]]
     if given.goal_bounds is not None:
         bounds = spaces.intervals(given.goal_bounds, "goal_bounds", size)
         projection = [replace(c, bounds=b) for c, b in zip(projection, bounds, strict=True)]
     state_bounds = list(draft.state_bounds)
+    categories = spaces.categories(env, draft.layout, found["state_size"] > draft.state_size)
     if found["state_size"] > draft.state_size:
         state_bounds += spaces.part_bounds(env, "achieved_goal")
     if given.state_bounds is not None:
@@ -75,8 +83,8 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
         projection=projection,
         state_bounds=state_bounds,
         success_key=adapter.success_key,
-        goes_on=found["goes_on"],
-        **{name: found[name] for name in ("step_limit", "state_size", "region", "origin")},
+        categories=categories,
+        **{name: found[name] for name in _SURVEYED},
         **assumptions,
     )
     return task, steps, notes
@@ -125,6 +133,7 @@ def _draft(env: Env, given: Overrides) -> ContinuousTask:
         state_bounds=state_bounds,
         costly=_costly(env, given.costly),
         layout=layout,
+        discrete_actions=spaces.is_whole(env.action_space),
     )
     _check_arguments(env, given)
     if (facts := envs.facts_of(env)) and given.projection is None:
@@ -148,7 +157,7 @@ def _draft(env: Env, given: Overrides) -> ContinuousTask:
 
 def _check_arguments(env: Env, given: Overrides) -> None:
     if given.region not in (None, *get_args(Region)):
-        raise InputError(f'region is {given.region!r}; expected "ball" or "box"')
+        raise InputError(f'region is {given.region!r}; expected "ball", "box" or "groups"')
     if not isinstance(given.heading, Heading) and given.heading not in ("auto", None):
         raise InputError(
             f'heading is {given.heading!r}; expected a hindsight.Heading, "auto" or None'
@@ -211,11 +220,13 @@ def _tolerances(given: Overrides, size: int) -> list[float]:
     if given.tolerance is None:
         return []
     values = np.full(size, given.tolerance) if np.isscalar(given.tolerance) else given.tolerance
-    return list(spaces.numbers(values, "tolerance", size).tolist())
+    return list(spaces.numbers(values, "tolerance", size, finite=False).tolist())
 
 
 def _action_bounds(env: Env, given: Overrides) -> list[Interval]:
     bounds = spaces.bounds_of(spaces.actions(env))
+    if given.action_bounds is not None and spaces.is_whole(env.action_space):
+        raise InputError(f"the action space is {env.action_space}; leave out action_bounds=")
     if given.action_bounds is not None:
         bounds = spaces.intervals(given.action_bounds, "action_bounds", len(bounds))
     if None in bounds:

@@ -1,6 +1,5 @@
 """Reads an environment's spaces and limits, and refuses those that a learner cannot take."""
 
-import math
 import os
 import re
 from collections.abc import Iterator
@@ -21,6 +20,11 @@ Array = NDArray[np.float64]
 GOAL_KEYS = ("observation", "achieved_goal", "desired_goal")
 # Spaces often spell "no bound" as the largest float32.
 _LARGEST_BOUND = 1e30
+# In an array of several axes that is not taken for an image.
+_MOST_BYTES = 255
+_MOST_NUMBERS = 4096
+# A MultiDiscrete with many values is more likely a position than a kind.
+_MOST_KINDS: dict[type, int] = {spaces.Discrete: 4096, spaces.MultiDiscrete: 16}
 _VERSIONED_ID = re.compile(r".+-v\d+")
 
 
@@ -91,29 +95,58 @@ def state_bounds(env: Env, layout: Layout) -> list[Interval | None]:
 
 
 def part_bounds(env: Env, *path: str | int) -> list[Interval | None]:
-    """Of one array in a Dict observation. Whole numbers count as they are."""
-    space = entry(env.observation_space, *path)
-    whole = isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary)
-    if whole and dotted(path) not in GOAL_KEYS:
-        return [None] * math.prod(space.shape)
-    return bounds_of(box(space, dotted(path)))
+    """Of one array in a Dict observation."""
+    return bounds_of(box(entry(env.observation_space, *path), dotted(path)))
+
+
+def categories(env: Env, layout: Layout, appended: bool) -> list[tuple[int, int, int]]:
+    """The index, the count of kinds and the first kind of each of the state's numbers that names
+    one. With `appended`, the achieved goal follows the observation."""
+    paths = [*(layout.keys or [["observation"]]), *[["achieved_goal"]] * appended]
+    found: list[tuple[int, int, int]] = []
+    index = 0
+    for path in paths if is_goal_env(env) else [[]]:
+        space = entry(env.observation_space, *path)
+        for pair in bounds_of(box(space, dotted(path))):
+            kinds = int(pair[1] - pair[0]) + 1 if pair else 0
+            # Two kinds are told apart by one number.
+            if pair and 2 < kinds <= _MOST_KINDS.get(type(space), 0):
+                found.append((index, kinds, int(pair[0])))
+            index += 1
+    return found
+
+
+def is_whole(space: gymnasium.Space[Any]) -> bool:
+    return isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary)
 
 
 def actions(env: Env) -> spaces.Box:
     space = box(env.action_space, "action")
-    if not np.issubdtype(space.dtype, np.floating):
+    if not (is_whole(env.action_space) or np.issubdtype(space.dtype, np.floating)):
         raise InputError(
-            f"the action space is {space}, whose actions are integers, and HAC's are real numbers. "
-            "Give it a Box of floats, and round them with gymnasium.wrappers.TransformAction"
+            f"the action space is {space}, whose actions are integers. Make it a MultiDiscrete, or "
+            "give it a Box of floats and round them with gymnasium.wrappers.TransformAction"
         )
     return space
 
 
 def box(space: gymnasium.Space[Any], name: str) -> spaces.Box:
+    """A space of whole numbers is a box of integers."""
+    if isinstance(space, spaces.MultiBinary):
+        return spaces.Box(0, 1, space.shape, np.int8)
+    if isinstance(space, spaces.Discrete | spaces.MultiDiscrete):
+        counts = space.n if isinstance(space, spaces.Discrete) else space.nvec
+        low = np.array(space.start, np.int64)
+        return spaces.Box(low, np.array(low + counts - 1), space.shape, np.int64)
     if not isinstance(space, spaces.Box):
         raise InputError(
-            f"the {name} space is {space}; HAC needs Box spaces, and HierQ takes environments "
-            "whose observations and actions are both Discrete"
+            f"the {name} space is {space}; HAC takes Box, Discrete, MultiDiscrete and MultiBinary"
+        )
+    pixels = space.dtype == np.uint8 and space.high.max() == 255
+    if len(space.shape) > 1 and space.low.size > (_MOST_BYTES if pixels else _MOST_NUMBERS):
+        raise InputError(
+            f"the {name} space is an image of shape {space.shape}, and HAC learns from vectors. "
+            "Observe the positions that it shows, or the features of an encoder"
         )
     return space
 
@@ -136,7 +169,7 @@ def count(space: gymnasium.Space[Any], name: str) -> int:
     if not isinstance(space, spaces.Discrete):
         raise InputError(
             f"the {name} space is {space}; HierQ needs Discrete spaces, and HAC takes environments "
-            "whose observations and actions are both Box"
+            "whose observations or actions are vectors"
         )
     if space.start != 0:
         raise InputError(
@@ -161,12 +194,12 @@ def declared_step_limit(env: Env) -> int | None:
     return min((int(limit) for limit in limits if limit), default=None)
 
 
-def numbers(value: ArrayLike, name: str, size: int) -> Array:
-    """A flat copy of `value`, which must be `size` finite numbers."""
+def numbers(value: ArrayLike, name: str, size: int, finite: bool = True) -> Array:
+    """A flat copy of `value`, which must be `size` numbers."""
     flat = _array(value, name).ravel()
     if flat.size != size:
         raise InputError(f"{name} has {flat.size} numbers; expected {size}")
-    if (faults := np.flatnonzero(~np.isfinite(flat))).size:
+    if (faults := np.flatnonzero(~np.isfinite(flat) if finite else np.isnan(flat))).size:
         raise InputError(f"{name} has {flat[faults[0]]} at index {faults[0]}; it must be finite")
     return flat
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <hindsight/hac/views/sight.h>
+
+namespace hindsight::hac {
+
+// A number of the state that names one of `count` kinds, which are numbered from `first`.
+struct Category {
+  int index = 0;
+  int count = 0;
+  int first = 0;
+
+  // Throws an InputError.
+  void validate(int state_size) const;
+};
+
+// An input for each kind of each category, of which the present one is 1: first the state's, then
+// the goal's.
+struct Categories {
+  std::vector<Category> of_state;
+  std::vector<Category> of_goal;  // their indices are the goal's
+
+  static Categories in(std::span<const Category> categories, const Projection& goal);
+
+  int size() const;
+  void encode(const Sight& sight, std::span<float> input, int first) const;
+  void serialize(const Archive& archive, int state_size, int goal_size);
+};
+
+}  // namespace hindsight::hac
