@@ -7,6 +7,15 @@ function(hindsight_configure target)
     -Wno-missing-field-initializers $<$<BOOL:${HINDSIGHT_WERROR}>:-Werror>)
 endfunction()
 
+# Parsing these and any further headers once shortens the sanitizers' builds. The usual build goes
+# without, so that it notices a missing include, and so that a compiler cache can serve it.
+function(hindsight_precompile target)
+  if(HINDSIGHT_SANITIZE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <filesystem>
+      <functional> <memory> <optional> <span> <string> <variant> <vector> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
 # The library of the current top-level folder, as hindsight::<name>. Its headers are reached as
 # <hindsight/<name>/...> through a link that only its dependents see, so an include that runs the
 # wrong way does not compile.
@@ -15,6 +24,7 @@ function(hindsight_library name)
   add_library(${target} STATIC ${ARGN})
   add_library(hindsight::${name} ALIAS ${target})
   hindsight_configure(${target})
+  hindsight_precompile(${target})
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/hindsight)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/hindsight/${name} SYMBOLIC)

@@ -28,5 +28,6 @@ target_include_directories(hindsight_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR}
 if(HINDSIGHT_SANITIZE MATCHES thread)
   # Half of oneTBB is templates, whose locks and fences are in the half that is not instrumented.
   set_source_files_properties(support/parallel.cpp PROPERTIES
-    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS HINDSIGHT_THREAD_SANITIZER)
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS HINDSIGHT_THREAD_SANITIZER
+    SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -1,6 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# Only holds the precompiled headers that all tests share.
+if(HINDSIGHT_SANITIZE)
+  file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
+  add_executable(test_headers ${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp)
+  hindsight_configure(test_headers)
+  hindsight_precompile(test_headers <gmock/gmock.h>)
+  target_compile_options(test_headers PRIVATE -O0)
+  target_link_libraries(test_headers PRIVATE fmt::fmt GTest::gmock GTest::gtest_main)
+endif()
+
 # hindsight_test(<name> <sources>... [LABEL <label>] LIBRARIES <targets>...)
 function(hindsight_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" LABEL LIBRARIES)
@@ -13,6 +23,9 @@ function(hindsight_test name)
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${test_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
+  if(HINDSIGHT_SANITIZE)
+    target_precompile_headers(${name} REUSE_FROM test_headers)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES LABELS ${test_LABEL})
 endfunction()
