@@ -6,6 +6,8 @@ hindsight_library(hac
   baselines/hiro_sampler.cpp
   choosers/actor_critic.cpp
   choosers/chooser.cpp
+  choosers/discrete/action_heads.cpp
+  choosers/discrete/q_chooser.cpp
   choosers/network_actor.cpp
   choosers/network_chooser.cpp
   goals/projection.cpp

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <hindsight/common/support/error.h>
+#include <hindsight/hac/choosers/discrete/action_heads.h>
 #include <hindsight/hac/choosers/network_actor.h>
 #include <hindsight/hac/nn/activations.h>
 
@@ -25,6 +26,10 @@ void ActorRunner::act(const Space& space, const nn::Mlp& actor,
     forward(space, actor, batch);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const auto output = std::span(outputs_).subspan(i * size, size);
+      if (space.levels[level_].choices.discrete) {
+        choose_discrete(space, output, batch[i]);
+        continue;
+      }
       if (batch[i].noise) explore(*batch[i].noise, output);
       space.to_choice(level_, *batch[i].state, output, *batch[i].choice, *batch[i].goal);
     }
@@ -43,7 +48,20 @@ void ActorRunner::forward(const Space& space, const nn::Mlp& actor,
   if (std::ranges::any_of(before_tanh, [](float value) { return std::isnan(value); })) {
     throw DivergenceError(fmt::format("level {} diverged: its actor puts out NaN", level_));
   }
-  nn::tanh(before_tanh, std::span(outputs_).first(before_tanh.size()));
+  if (space.levels[level_].choices.discrete) {
+    std::ranges::copy(before_tanh, outputs_.begin());
+  } else {
+    nn::tanh(before_tanh, std::span(outputs_).first(before_tanh.size()));
+  }
+}
+
+void ActorRunner::choose_discrete(const Space& space, std::span<const float> values,
+                                  const Decision<Vector>& decision) const {
+  Vector& action = *decision.choice;
+  ActionHeads(space.levels[level_].choices)
+      .choose(values, action, decision.noise, exploration_.uniform_share);
+  space.to_choice(level_, *decision.state, action, action, *decision.goal);
+  for (float& number : action) number = std::round(number);
 }
 
 void ActorRunner::explore(Random& random, std::span<float> output) const {
@@ -69,7 +87,9 @@ std::unique_ptr<Actor> NetworkActor::load(const Archive& archive, const Space& s
     }
     sizes.push_back(static_cast<int>(size));
   }
-  if (sizes.size() < 3 || sizes.back() != space.levels[level].choices.size()) {
+  const ChoiceRange& choices = space.levels[level].choices;
+  const int outputs = choices.discrete ? ActionHeads(choices).outputs() : choices.size();
+  if (sizes.size() < 3 || sizes.back() != outputs) {
     group.refuse("an actor's layers are missing");
   }
   Random unused;

@@ -14,7 +14,7 @@ struct Exploration {
   double uniform_share = 0;  // of the noisy choices
 };
 
-// Puts a batch of decisions to one level's actor network, with memory made ahead.
+// Puts a batch of decisions to one level's actor or Q network, with memory made ahead.
 class ActorRunner {
  public:
   ActorRunner(int level, const nn::Mlp& actor, const Exploration& exploration = {});
@@ -27,6 +27,8 @@ class ActorRunner {
   static constexpr int kBatch = 32;
 
   void forward(const Space& space, const nn::Mlp& actor, std::span<const Decision<Vector>> batch);
+  void choose_discrete(const Space& space, std::span<const float> values,
+                       const Decision<Vector>& decision) const;
   void explore(Random& random, std::span<float> output) const;
 
   int level_;

@@ -67,14 +67,9 @@ std::unique_ptr<Actor> NetworkChooser::actor() const {
 }
 
 void NetworkChooser::update(int count) {
-  for (int done = 0; done < count && sampler_->ready(stores()); ++done) update_once();
+  for (int done = 0; done < count && sampler_->ready(sampler_->usable(seat_.replays)); ++done)
+    update_once();
   average_actor_.move_toward(networks_.actor(), seat_.plan.settings.actor_averaging);
-}
-
-// A log serves alone until every lane has something to add.
-std::span<const Replay> NetworkChooser::stores() const {
-  const bool alone = seat_.replays.back().is_log() && !sampler_->ready(seat_.replays);
-  return alone ? seat_.replays.last(1) : seat_.replays;
 }
 
 // The odds of following the log fall with practice, so that a poor one can be outgrown.
@@ -86,7 +81,7 @@ float NetworkChooser::cloning() const {
 }
 
 void NetworkChooser::update_once() {
-  sampler_->fill(stores(), random_, networks_.batch());
+  sampler_->fill(sampler_->usable(seat_.replays), random_, networks_.batch());
   networks_.batch().cloning = cloning();
   for (float& noise : networks_.batch().next_noise) {
     noise = std::clamp(kTargetNoise * random_.normal(), -kTargetNoiseLimit, kTargetNoiseLimit);
@@ -141,15 +136,16 @@ void NetworkChooser::serialize(const Archive& archive) {
   if (updates_ < 0 || updates_ > kMaxCount) archive.refuse("its counters are out of range");
 }
 
-std::unique_ptr<Chooser> ddpg_network(const Seat& seat) {
-  std::unique_ptr<Sampler> sampler;
+std::unique_ptr<Sampler> usual_sampler(const Seat& seat) {
   if (seat.level == 0 && *seat.plan.settings.progress_reward) {
-    sampler = std::make_unique<ProgressSampler>(seat.plan);
-  } else {
-    sampler = std::make_unique<HindsightSampler>(seat.plan, seat.level);
+    return std::make_unique<ProgressSampler>(seat.plan);
   }
+  return std::make_unique<HindsightSampler>(seat.plan, seat.level);
+}
+
+std::unique_ptr<Chooser> ddpg_network(const Seat& seat) {
   return std::make_unique<NetworkChooser>(seat, NetworkChooser::Algorithm::kDdpg,
-                                          std::move(sampler));
+                                          usual_sampler(seat));
 }
 
 }  // namespace hindsight::hac

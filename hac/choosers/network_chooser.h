@@ -40,7 +40,6 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
     double highest_q = -kNever;
   };
 
-  std::span<const Replay> stores() const;
   float cloning() const;
   void update_once();
 
@@ -54,7 +53,9 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
   Totals totals_;
 };
 
-// HAC's level: DDPG on hindsight transitions and subgoal tests, or on level 0's progress.
+// Of hindsight transitions and subgoal tests, or of level 0's progress.
+std::unique_ptr<Sampler> usual_sampler(const Seat& seat);
+// HAC's level: DDPG on that sampler's batches.
 std::unique_ptr<Chooser> ddpg_network(const Seat& seat);
 
 }  // namespace hindsight::hac

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <hindsight/common/support/error.h>
+#include <hindsight/hac/choosers/discrete/q_chooser.h>
 #include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/outline.h>
 #include <hindsight/hac/plan/views.h>
@@ -58,8 +59,10 @@ void add_level(const Task& task, const Outline& outline, int level, Plan& plan) 
   space.choices = level == 0 ? ChoiceRange::within(task.action_bounds)
                              : subgoal_range(outline.subgoals[level - 1],
                                              table || plan.settings.relative_subgoals);
-  if (level == 0 && *plan.settings.limit_effort) space.choices.full_radius = space.choices.radius;
-  plan.choosers.push_back(top ? outline.top : ddpg_network);
+  if (level == 0 && *plan.settings.limit_effort && !task.discrete_actions)
+    space.choices.full_radius = space.choices.radius;
+  space.choices.discrete = level == 0 && task.discrete_actions;
+  plan.choosers.push_back(space.choices.discrete ? q_network : top ? outline.top : ddpg_network);
 }
 
 }  // namespace
@@ -69,12 +72,13 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   const Outline outline =
       (top == Top::kTable ? table_outline : network_outline)(task, options, settings);
   const Hierarchy& hierarchy = outline.hierarchy;
-  Plan plan{.options = outline.options,
-            .settings = settings.or_else(outline.defaults),
-            .space = {hierarchy, {}, task.state_size, task.format},
-            .early_ends = outline.early_ends,
-            .validation_allowance = outline.validation_allowance,
-            .notes = outline.notes};
+  Plan plan{
+      .options = outline.options,
+      .settings = settings.or_else(QChooser::defaults(task, hierarchy.levels, outline.defaults)),
+      .space = {hierarchy, {}, task.state_size, task.format},
+      .early_ends = outline.early_ends,
+      .validation_allowance = outline.validation_allowance,
+      .notes = outline.notes};
   plan.space.goal_moves = task.goal_moves;
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = top;

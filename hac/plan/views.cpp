@@ -33,7 +33,11 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       features.emplace_back(OwnFrame{task.heading});
     }
   }
-  if (!task.categories.empty()) features.emplace_back(Categories::in(task.categories, goal_space));
+  if (!task.categories.empty()) {
+    const Categories categories = Categories::in(task.categories, goal_space);
+    categories.hide_in(state, goal);
+    features.emplace_back(categories);
+  }
   if (*settings.running_normalization) features.emplace_back(RunningNormalization(state.size()));
   features.insert(features.end(), {std::move(state), std::move(goal), std::move(way)});
   return View(std::move(features));

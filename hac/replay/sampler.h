@@ -15,6 +15,10 @@ class Sampler {
 
   // Whether every lane has something for this level.
   virtual bool ready(std::span<const Replay> lanes) const = 0;
+  // A log, which comes last, serves alone until every lane has something to add.
+  std::span<const Replay> usable(std::span<const Replay> stores) const {
+    return stores.back().is_log() && !ready(stores) ? stores.last(1) : stores;
+  }
   // That its rewards can add up to.
   virtual float highest_value() const { return 0; }
   virtual void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) = 0;

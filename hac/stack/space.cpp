@@ -169,6 +169,11 @@ void Space::serialize(const Archive& archive) {
     serialize_effector_parts(group, *this, level);
   }
   serialize_flag(archive, "discrete_actions", levels.front().choices.discrete);
+  const auto is_count = [](float radius) { return radius > 0 && radius < kMaxPointSize; };
+  if (levels.front().choices.discrete &&
+      !std::ranges::all_of(levels.front().choices.radius, is_count)) {
+    archive.refuse("its actions are out of range");
+  }
   serialize_flag(archive, "goal_moves", goal_moves);
   format.serialize(archive.group("observation"), state_size(), goal_size());
 }

@@ -22,6 +22,14 @@ Categories Categories::in(std::span<const Category> categories, const Projection
   return feature;
 }
 
+void Categories::hide_in(ScaledState& state, ScaledGoal& goal) const {
+  for (const Category& each : of_state) {
+    if (std::ranges::binary_search(state.indices, each.index))
+      state.scale[state.slot(each.index)] = 0;
+  }
+  for (const Category& each : of_goal) goal.scale[each.index] = 0;
+}
+
 int Categories::size() const {
   int inputs = 0;
   for (const auto* list : {&of_state, &of_goal}) {

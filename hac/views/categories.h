@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <hindsight/hac/views/sight.h>
+#include <hindsight/hac/views/scaled.h>
 
 namespace hindsight::hac {
 
@@ -24,6 +24,9 @@ struct Categories {
   std::vector<Category> of_goal;  // their indices are the goal's
 
   static Categories in(std::span<const Category> categories, const Projection& goal);
+
+  // Their numbers mean nothing as magnitudes.
+  void hide_in(ScaledState& state, ScaledGoal& goal) const;
 
   int size() const;
   void encode(const Sight& sight, std::span<float> input, int first) const;

@@ -33,7 +33,7 @@ class Policy:
         self._core.reset()
 
     def act(self, observation: Any, goal: Any = None) -> Any:
-        """The action for this step: a flat float32 array from HAC, an int from HierQ.
+        """The action for this step: a flat float32 array, or a member of a discrete action space.
 
         Takes a goal environment's dict, a state and a goal, or an observation that holds the goal
         where `goal_at` said.
@@ -49,7 +49,7 @@ class Policy:
             goal = self._layout.goal(observation)
         elif goal is None:
             raise _core.InputError("give act(state, goal), or a goal environment's dict")
-        return self._core.act(state, goal)
+        return self._layout.action(self._core.act(state, goal))
 
     def subgoals(self) -> list[Any]:
         """What each level but the top has pursued since the last `act`, from the lowest up.

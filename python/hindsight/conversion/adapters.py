@@ -77,7 +77,7 @@ class ContinuousAdapter(_Adapter):
     def step(self, action: NDArray[np.float32]) -> Report:
         shaped = action.astype(self._action_type, copy=False).reshape(self._action_shape)
         observation, _, terminated, truncated, info = self._step(
-            shaped[()] if self._task.discrete_actions else shaped
+            shaped.item() if self._task.discrete_actions and not shaped.shape else shaped
         )
         if self._info is None and not terminated:  # a crash may change what the reward is
             self._info = dict(info)

@@ -118,8 +118,12 @@ def discrete_task(
 def _draft(env: Env, given: Overrides) -> ContinuousTask:
     """All that is known without a step. A step limit of 0 and an empty projection are not."""
     goal_at = [each.index for each in _coordinates(given.goal_at, "goal_at")]
+    discrete = spaces.is_whole(env.action_space)
     layout = Layout(
-        spaces.layout_keys(env) if spaces.is_goal_env(env) else (), given.goal_key, goal_at
+        spaces.layout_keys(env) if spaces.is_goal_env(env) else (),
+        given.goal_key,
+        goal_at,
+        (str(env.action_space.dtype), env.action_space.shape or ()) if discrete else None,
     )
     state_bounds = spaces.state_bounds(env, layout)
     draft = ContinuousTask(
@@ -133,7 +137,7 @@ def _draft(env: Env, given: Overrides) -> ContinuousTask:
         state_bounds=state_bounds,
         costly=_costly(env, given.costly),
         layout=layout,
-        discrete_actions=spaces.is_whole(env.action_space),
+        discrete_actions=discrete,
     )
     _check_arguments(env, given)
     if (facts := envs.facts_of(env)) and given.projection is None:

@@ -1,4 +1,4 @@
-"""Where an environment's observations hold the state and the goal."""
+"""Where an environment's observations hold the state and the goal, and what its actions are."""
 
 import json
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hindsight._core import InputError
 
@@ -23,6 +24,15 @@ class Layout:
     """The entry of reset's info that holds the goal."""
     goal_at: Sequence[int] = ()
     """Where a flat observation holds the goal."""
+    discrete_action: tuple[str, Sequence[int]] | None = None
+    """The type and shape of an action that is made of whole numbers."""
+
+    def action(self, numbers: NDArray[np.float32]) -> Any:
+        """A discrete action as its space has it; any other stays flat."""
+        if not self.discrete_action:
+            return numbers
+        dtype, shape = self.discrete_action
+        return numbers.astype(dtype).reshape(shape) if shape else int(numbers[0])
 
     def state(self, observation: Any) -> Any:
         """Of a goal environment's dict."""
