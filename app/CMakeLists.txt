@@ -12,6 +12,7 @@ hindsight_library(app
   compare/statistics.cpp
   plan/catalogue.cpp
   plan/config.cpp
+  plan/experience.cpp
   plan/host.cpp
   plan/learners.cpp
   plan/option_reference.cpp

@@ -73,27 +73,42 @@ void Policy::save(const Archive& archive) {
 }
 
 template <class Number>
-std::span<const float> Policy::step(std::span<const Number> state, std::span<const Number> goal) {
-  const auto take = [](std::string_view name, std::span<const Number> point,
-                       std::span<const double> origin, Vector& shifted) {
+void Policy::take(std::span<const Number> state, std::span<const Number> goal) {
+  const auto shift = [](std::string_view name, std::span<const Number> point,
+                        std::span<const double> origin, Vector& shifted) {
     check_size(name, point.size(), shifted.size());
     for (std::size_t i = 0; i < point.size(); ++i) {
       shifted[i] = origin.empty() ? point[i] : point[i] - origin[i];
     }
     check_point(name, shifted, static_cast<int>(shifted.size()));
   };
-  take("state", state, format().state_origin, state_);
-  take("goal", goal, format().goal_origin, goal_);
+  shift("state", state, format().state_origin, state_);
+  shift("goal", goal, format().goal_origin, goal_);
+}
+
+std::span<const float> Policy::step() {
   if (space_.goal_moves) controller_.move_goal(goal_);
   return controller_.act(*this, state_, goal_);
 }
 
 std::span<const float> Policy::act(std::span<const float> state, std::span<const float> goal) {
-  return step(state, goal);
+  take(state, goal);
+  return step();
 }
 
 std::span<const float> Policy::act(std::span<const double> state, std::span<const double> goal) {
-  return step(state, goal);
+  take(state, goal);
+  return step();
+}
+
+bool Policy::knows_only_a_log() const {
+  const auto* table = dynamic_cast<const TableActor*>(actors_.back().get());
+  return table != nullptr && table->from_log();
+}
+
+bool Policy::connects(std::span<const double> state, std::span<const double> goal) {
+  take(state, goal);
+  return !knows_only_a_log() || dynamic_cast<TableActor&>(*actors_.back()).connects(state_, goal_);
 }
 
 void Policy::act(int level, std::span<const Decision<Vector>> decisions) {

@@ -45,6 +45,11 @@ class Policy {
   // The same for coordinates far from zero, which floats would round.
   std::span<const float> act(std::span<const double> state, std::span<const double> goal);
 
+  // False if it was learned from a log alone that shows no way from `state` to `goal`.
+  bool connects(std::span<const double> state, std::span<const double> goal);
+  // Whether connects() can ever be false.
+  bool knows_only_a_log() const;
+
   const ObservationFormat& format() const { return space_.format; }
 
   // What `level` is pursuing since the last act(), measured from the format's origins.
@@ -63,7 +68,8 @@ class Policy {
 
  private:
   template <class Number>
-  std::span<const float> step(std::span<const Number> state, std::span<const Number> goal);
+  void take(std::span<const Number> state, std::span<const Number> goal);
+  std::span<const float> step();
 
   Space space_;
   std::vector<std::unique_ptr<Actor>> actors_;

@@ -6,9 +6,11 @@ find_package(nanobind REQUIRED CONFIG)
 nanobind_add_module(hindsight_python NB_DOMAIN hindsight NB_SUPPRESS_WARNINGS
   bindings/comparisons.cpp
   bindings/convert.cpp
+  bindings/copies.cpp
   bindings/environments.cpp
   bindings/evaluation.cpp
   bindings/host.cpp
+  bindings/logs.cpp
   bindings/module.cpp
   bindings/policies.cpp
   bindings/runs.cpp

@@ -133,6 +133,12 @@ std::string visits_to_goal(double success_rate, double touched_rate, int started
 }
 
 std::string describe(const Summary& summary, const Budget& budget) {
+  if (summary.offline) {
+    return fmt::format("{} {} ({}).\n{}\nThere is no success rate without an environment.",
+                       summary.interrupted ? "Interrupted after" : "Learned from the log in",
+                       counted(summary.steps, "update"), short_seconds(summary.train_seconds),
+                       summary.message);
+  }
   std::string text =
       fmt::format("{} {} ({}, {} of training).",
                   summary.interrupted               ? "Interrupted after"

@@ -184,6 +184,8 @@ constexpr std::array kTasks = {
     TaskEntry{"push", "hac", "Push a block across a table (MuJoCo)", make<RobotSource>},
     TaskEntry{"gym:ID", "hac", "A Gymnasium environment, also as gym:MODULE:FUNCTION (Python)",
               make<HostedSource>},
+    TaskEntry{"FILE.npz", "hac", "A log alone, also .hdf5, .jsonl or a Minari folder (Python)",
+              make<HostedSource>},
     TaskEntry{"FILE.toml", "hac", "A MuJoCo robot of your own; see docs/robots.md",
               make<RobotSource>},
 };

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <hindsight/app/plan/experience.h>
 #include <hindsight/app/plan/host.h>
 #include <hindsight/common/support/error.h>
 
@@ -11,7 +12,9 @@ void HostedSource::declare(OptionTable& table) {
 
 LoadedTask HostedSource::load(const RunRequest& asked) {
   if (asked.own_task) return {.task = *asked.own_task};
-  const std::string& name = asked.find("task")->value;
+  const Assignment& named = *asked.find("task");
+  const bool own = named.value.starts_with(kOwn);
+  const std::string name = own || named.value.starts_with(kGym) ? named.value : whole_path(named);
   if (asked.host && asked.host->makes(name)) {
     TextOptions given;
     for (const Argument& argument : arguments_) {
@@ -20,7 +23,7 @@ LoadedTask HostedSource::load(const RunRequest& asked) {
     }
     return asked.host->load(name, given, asked.stored_environment);
   }
-  if (name.starts_with(kGym)) {
+  if (!own) {
     throw InputError(name + " needs the `hindsight` command of the Python package hindsight-rl");
   }
   throw InputError(

@@ -35,6 +35,9 @@ class Host {
   // then stands for the `arguments` and for all that was derived.
   virtual LoadedTask load(const std::string& task, const TextOptions& arguments,
                           const std::optional<std::filesystem::path>& stored) = 0;
+  // The log in a file, or for kOwn the one that the host holds, in the states of `task`.
+  virtual std::shared_ptr<const hac::Log> read_log(const std::string& data,
+                                                   const hac::Task& task) = 0;
   // Like run_jobs(), with a process for each job that is under way.
   virtual JobTally run_in_processes(const std::filesystem::path& comparison,
                                     std::span<const int> jobs, int processes,

@@ -37,6 +37,7 @@ void RunPlan::declare(OptionTable& table) {
   options_.declare(table);
   budget_.declare(table);
   table.add("learner", learner_name_, "hierq or hac, as the task needs, or a baseline");
+  experience_.declare(table);
   table.add("save_seconds", save_seconds_, Range::closed(0, 1e9),
             "Seconds between checkpoints; by default 2, or 50 times what a save takes");
 }
@@ -59,6 +60,7 @@ RunPlan::RunPlan(const RunRequest& asked) {
       task_name_ = task_.stored_as;
     }
   }
+  experience_.locate(asked);
   if (task_.title.empty()) task_.title = terms().name;
   note_choices(asked);
   chosen_.set(Assignment{"task", task_name_});
@@ -83,13 +85,14 @@ void RunPlan::choose_task(const RunRequest& asked) {
   if (named == nullptr && !asked.own_task) {
     throw InputError("name a task; `hindsight tasks` lists them");
   }
-  const bool gym = named != nullptr && named->value.starts_with(kGym);
-  if (gym || named == nullptr || named->value.starts_with(kOwn)) {
+  const bool own = named == nullptr || named->value.starts_with(kOwn);
+  const bool gym = !own && named->value.starts_with(kGym);
+  if (own || gym || names_log(named->path())) {
     // It is loaded now, since its spaces choose the learner.
     source_ = std::make_unique<HostedSource>();
-    if (gym) source_->declare(table_);
+    if (!own) source_->declare(table_);
     task_ = source_->load(asked);
-    task_name_ = gym ? named->value : std::string(kOwn) + terms().name;
+    task_name_ = own ? std::string(kOwn) + terms().name : gym ? named->value : whole_path(*named);
     return;
   }
   if (asked.own_task) {
@@ -146,6 +149,7 @@ const TaskTerms& RunPlan::terms() const {
 NewAgent RunPlan::make_agent() {
   NewAgent made;
   try {
+    experience_.add_to(task_.task);
     made = learner_->make_agent(task_.task, options_);
   } catch (const std::bad_alloc&) {
     throw InputError(
@@ -202,6 +206,7 @@ TextOptions RunPlan::fingerprint() const {
 
 TextOptions RunPlan::identity() const {
   TextOptions values = fingerprint();
+  values.emplace_back(std::string(kChecksumOf) + "the log", experience_.checksum());
   for (const Option& option : std::span(table_.options()).subspan(task_options_)) {
     if (!may_change(option.name)) values.emplace_back(option.name, option.text());
   }
@@ -209,9 +214,9 @@ TextOptions RunPlan::identity() const {
 }
 
 bool may_change(std::string_view key) {
-  constexpr std::array<std::string_view, 7> kKeys = {
+  constexpr std::array<std::string_view, 8> kKeys = {
       "max_steps", "max_seconds",  "target_success", "target_path_ratio",
-      "threads",   "save_seconds", "max_memory"};
+      "threads",   "save_seconds", "max_memory",     "data"};
   return std::ranges::find(kKeys, key) != kKeys.end();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hindsight/app/plan/catalogue.h>
+#include <hindsight/app/plan/experience.h>
 #include <hindsight/app/plan/learners.h>
 #include <hindsight/app/plan/run_request.h>
 #include <hindsight/common/options/options.h>
@@ -72,6 +73,7 @@ class RunPlan {
   Budget budget_;
   std::string learner_name_ = "auto";
   std::optional<double> save_seconds_;
+  Experience experience_;
   // What change() starts from.
   Budget own_budget_;
   RunRequest own_choices_;
@@ -82,7 +84,7 @@ class RunPlan {
   LoadedTask task_;
 };
 
-// Whether an option has no bearing on what is learned by a given step.
+// Whether an option has no bearing on what is learned by a given step. A log may move.
 bool may_change(std::string_view key);
 
 }  // namespace hindsight::app

@@ -58,6 +58,7 @@ class RunRequest {
   std::optional<AnyTask> own_task;
   std::shared_ptr<Host> host;                               // makes the task, if the library cannot
   std::optional<std::filesystem::path> stored_environment;  // what a host derived from it before
+  std::optional<std::filesystem::path> stored_checkpoint;   // of a run that is taken up again
   TextOptions fingerprint;  // of the task that a stored run was trained on
 
  private:

@@ -217,7 +217,7 @@ std::vector<Trace> play(Agent& agent, const RunFacts& facts) {
   const bool slow = agent.terms().costly;
   const int episodes = facts.episodes.value_or(slow ? kSlowEpisodes : kEpisodes);
   std::vector<Trace> traces;
-  if (episodes == 0) return traces;
+  if (episodes == 0 || agent.terms().offline) return traces;
   agent.evaluate({.episodes = episodes,
                   .seed = static_cast<std::uint64_t>(agent.options().seed),
                   .on_trace = [&traces](const Trace& trace) { traces.push_back(trace); },

@@ -38,7 +38,11 @@ void for_each_field(S& summary, const Visit& visit) {
   visit("started_solved", summary.started_solved);
   visit("path_ratio", summary.path_ratio);
   visit("unstable_episodes", summary.unstable_episodes);
+  visit("held_out_error", summary.held_out_error);
+  visit("cells", summary.cells);
+  visit("connected_share", summary.connected_share);
   visit("interrupted", summary.interrupted);
+  visit("offline", summary.offline);
   visit("message", summary.message);
 }
 

@@ -102,12 +102,13 @@ Run Run::open(const fs::path& folder, const TextOptions& changes, std::optional<
   RunRequest asked = read_run_config(folder);
   asked.own_task = std::move(own_task);
   asked.host = std::move(host);
+  if (fs::exists(folder / kCheckpointFile)) asked.stored_checkpoint = folder / kCheckpointFile;
   asked.erase("max_seconds");
   TextOptions later;
   for (const auto& [key, value] : changes) {
     const std::string name = option_name(key);
-    // The agent needs these two from its start.
-    if (name == "threads" || name == "max_memory") {
+    // The agent needs these from its start.
+    if (name == "threads" || name == "max_memory" || name == "data") {
       asked.set(Assignment{name, value});
     } else {
       later.emplace_back(name, value);
@@ -298,6 +299,7 @@ void Run::finish_files(const fs::path& folder, Monitor& monitor, bool diverged) 
   if (!result_ || result_->steps != agent().summary().steps) return;
   RunResult result{*result_, diverged};
   for (const Progress& progress : agent().history()) {
+    if (agent().terms().offline) break;  // it has no success rates
     result.curve.push_back({progress.steps, progress.train_seconds, progress.success_rate});
   }
   write_atomically(folder / kResultFile, result_json(result));

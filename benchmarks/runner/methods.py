@@ -69,14 +69,16 @@ def _call(*command: object, keywords: dict[str, Any], options: Options) -> Run:
     return dict(json.loads(run), megabytes=done.megabytes)
 
 
-def package(function: str, needs: Sequence[str] = (), **arguments: Any) -> Method:
-    """A function of programs/environments.py, which `needs` these packages beside ours."""
+def package(
+    function: str, needs: Sequence[str] = (), program: str = "environments.py", **arguments: Any
+) -> Method:
+    """A function of one of the programs, which `needs` these packages beside ours."""
 
     def measure(options: Options, _: Path) -> Run:
         if needs:
             machine.install(machine.PYTHON, *needs)
-        program = [machine.PYTHON, machine.PROGRAMS / "environments.py", function]
-        return _call(*program, keywords=arguments, options=options)
+        command = [machine.PYTHON, machine.PROGRAMS / program, function]
+        return _call(*command, keywords=arguments, options=options)
 
     return measure
 

@@ -276,7 +276,8 @@ Summary Agent::summary() {
           .train_seconds = train_seconds_,
           .eval_seconds = eval_seconds_,
           .eval_steps = eval_steps_,
-          .policy_steps = engine().policy_steps()};
+          .policy_steps = engine().policy_steps(),
+          .offline = terms_.offline};
 }
 
 void Agent::save_checkpoint(const std::filesystem::path& path) {

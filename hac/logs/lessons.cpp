@@ -50,6 +50,16 @@ void share_out(Lessons& lessons, int room) {
   }
 }
 
+void check_choices(const Log& log, const Space& space) {
+  for (std::size_t index = 0; index < log.episodes.size(); ++index) {
+    for (int step = 0; step < log.episodes[index].steps; ++step) {
+      if (space.is_action(log.episodes[index].action(step))) continue;
+      throw InputError(fmt::format("the log's action in row {} of episode {} is none of the task's",
+                                   step, index));
+    }
+  }
+}
+
 int updates_for(const Plan& plan, const Lessons& lessons) {
   const LevelSpace& lowest = plan.space.levels.front();
   const int numbers = std::min(plan.space.state_size() + lowest.choices.size(), kMostNumbers);
@@ -65,6 +75,7 @@ void add_lessons(Plan& plan, const Task& task) {
   if (!plan.reaches_subgoals) throw InputError("this learner cannot learn from a log; use hac");
   Lessons lessons{.log = *task.log, .offline = task.offline};
   lessons.log.validate(task.state_size, plan.space.action_size(), task.goal.size());
+  if (task.discrete_actions) check_choices(lessons.log, plan.space);
   std::string note = fmt::format("the log has {} steps in {} episodes",
                                  steps_in(lessons.log.episodes), lessons.log.episodes.size());
   if (const std::int64_t jumps = cut_at_jumps(lessons.log.episodes, task.goal); jumps > 0) {

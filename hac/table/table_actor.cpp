@@ -116,15 +116,14 @@ float TableActor::cost(std::span<const float> state, std::span<const float> goal
   return cost_from(field_for(cells.lattice().of_goal(goal)), here);
 }
 
-bool TableActor::log_lacks_route(std::span<const float> state, std::span<const float> goal) {
-  if (roadmap_->from_log == 0) return false;
-  if (cost(state, goal) == kImpassable) return true;
+bool TableActor::connects(std::span<const float> state, std::span<const float> goal) {
+  if (cost(state, goal) == kImpassable) return false;
   const Cells& cells = roadmap_->cells;
-  const auto is_off_the_map = [&cells](const Place& place) {
-    return cells.lattice().distance(place, cells.point(cells.nearest(place))) > Lattice::kReach;
+  const auto is_on_the_map = [&cells](const Place& place) {
+    return cells.lattice().distance(place, cells.point(cells.nearest(place))) <= Lattice::kReach;
   };
-  return is_off_the_map(cells.lattice().of_state(state)) ||
-         is_off_the_map(cells.lattice().of_goal(goal));
+  return is_on_the_map(cells.lattice().of_state(state)) &&
+         is_on_the_map(cells.lattice().of_goal(goal));
 }
 
 std::vector<Vector> TableActor::route(std::span<const float> state, std::span<const float> goal) {

@@ -44,8 +44,9 @@ class TableActor final : public Actor {
 
   // The cost of the route, in cells; kImpassable if there is none.
   float cost(std::span<const float> state, std::span<const float> goal);
-  // Whether it was learned from a log alone, which shows no way from `state` to `goal`.
-  bool log_lacks_route(std::span<const float> state, std::span<const float> goal);
+  bool from_log() const { return roadmap_->from_log != 0; }
+  // Whether there is a route, and both its ends are within a subgoal's reach of a visited cell.
+  bool connects(std::span<const float> state, std::span<const float> goal);
   // The subgoals along the route, to the goal's cell.
   std::vector<Vector> route(std::span<const float> state, std::span<const float> goal);
 

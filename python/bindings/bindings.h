@@ -24,6 +24,8 @@ struct Bridge {
 app::Stream python_stream(const char* name);
 
 void bind_environments(nb::module_& module);
+void bind_copies(nb::module_& module);
+void bind_logs(nb::module_& module);
 void bind_worlds(nb::module_& module);
 void bind_policies(nb::module_& module);
 void bind_evaluation(nb::module_& module);

@@ -13,8 +13,29 @@
 namespace hindsight::python {
 namespace {
 
-Evaluation play(hac::Policy policy, const app::AnyTask& task, const EvaluationRequest& request) {
-  return policy.evaluate(std::get<hac::Task>(task), request, /*threads=*/1);
+// In the world's own numbers.
+hac::Numbers unshifted(const Vector& point, const hac::Numbers& origin) {
+  hac::Numbers numbers;
+  for (const float each : point) numbers.push_back(each + hac::origin_at(origin, numbers.size()));
+  return numbers;
+}
+
+Evaluation play(hac::Policy policy, const app::AnyTask& task, EvaluationRequest request) {
+  int unconnected = 0;
+  if (policy.knows_only_a_log()) {
+    request.on_trace = [&, &format = policy.format()](const Trace& trace) {
+      unconnected += !policy.connects(unshifted(trace.states.front(), format.state_origin),
+                                      unshifted(trace.goal, format.goal_origin));
+    };
+  }
+  const Evaluation evaluation = policy.evaluate(std::get<hac::Task>(task), request, /*threads=*/1);
+  if (unconnected > 0) {
+    const nb::gil_scoped_acquire gil;
+    nb::module_::import_("warnings")
+        .attr("warn")(nb::str("in {} of {} episodes, the log shows no way to the goal")
+                          .format(unconnected, evaluation.episodes()));
+  }
+  return evaluation;
 }
 
 Evaluation play(const hierq::Policy& policy, const app::AnyTask& task,

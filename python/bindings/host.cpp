@@ -9,8 +9,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <hindsight/app/plan/experience.h>
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/agent.h>
+#include <hindsight/hac/logs/log.h>
 
 namespace hindsight::python {
 namespace {
@@ -43,7 +45,8 @@ nb::object& PythonHost::host() {
 }
 
 bool PythonHost::makes(std::string_view task) const {
-  return has_own_ || task.starts_with(app::kGym);
+  return task.starts_with(app::kOwn) ? has_own_
+                                     : task.starts_with(app::kGym) || app::names_log(task);
 }
 
 app::LoadedTask PythonHost::load(const std::string& task, const app::TextOptions& arguments,
@@ -55,6 +58,17 @@ app::LoadedTask PythonHost::load(const std::string& task, const app::TextOptions
     return app::LoadedTask{.task = nb::cast<Bridge&>(bridge_).task,
                            .notes = nb::cast<std::vector<std::string>>(made[1]),
                            .describe = [this](const Agent* agent) { return description(agent); }};
+  });
+}
+
+std::shared_ptr<const hac::Log> PythonHost::read_log(const std::string& data,
+                                                     const hac::Task& task) {
+  return with_input_errors([&] {
+    std::vector<int> projection;
+    for (const hac::Coordinate& each : task.goal.coordinates) projection.push_back(each.index);
+    const hac::ObservationFormat& format = task.format;
+    return std::make_shared<hac::Log>(nb::cast<hac::Log>(host().attr("read_log")(
+        data, task.state_size, projection, format.keys, format.state_origin, format.goal_origin)));
   });
 }
 

@@ -18,6 +18,7 @@ class PythonHost final : public app::Host {
   bool makes(std::string_view task) const override;
   app::LoadedTask load(const std::string& task, const app::TextOptions& arguments,
                        const std::optional<std::filesystem::path>& stored) override;
+  std::shared_ptr<const hac::Log> read_log(const std::string& data, const hac::Task& task) override;
   app::JobTally run_in_processes(const std::filesystem::path& comparison, std::span<const int> jobs,
                                  int processes, const app::KeepGoing& keep_going) override;
 

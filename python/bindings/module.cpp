@@ -115,6 +115,8 @@ NB_MODULE(_core, module) {
   find_mujoco();
   bind_errors(module);
   bind_environments(module);
+  bind_copies(module);
+  bind_logs(module);
   bind_worlds(module);
   bind_policies(module);
   bind_evaluation(module);

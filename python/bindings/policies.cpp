@@ -1,10 +1,14 @@
 #include <filesystem>
 #include <string>
+#include <type_traits>
 #include <variant>
+#include <vector>
 
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
 
 #include <hindsight/app/runs/run_folder.h>
 #include <hindsight/hac/policy.h>
@@ -37,6 +41,41 @@ nb::object subgoal(const hac::Policy& policy, int level) {
   return to_python(place);
 }
 
+bool connects(hac::Policy& policy, nb::handle given_state, nb::handle given_goal) {
+  hac::Numbers state, goal;
+  read(given_state, state);
+  read(given_goal, goal);
+  return policy.connects(state, goal);
+}
+
+template <class Number>
+using Rows = nb::ndarray<const Number, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+template <class Number>
+std::span<const Number> row_of(const Rows<Number>& rows, std::size_t index) {
+  return {rows.data() + index * rows.shape(1), rows.shape(1)};
+}
+
+// Each policy acts on its own row. The actions come one after another.
+template <class Policy, class Number>
+nb::object act_each(const std::vector<Policy*>& policies, const Rows<Number>& states,
+                    const Rows<Number>& goals) {
+  if (states.shape(0) != policies.size() || goals.shape(0) != policies.size()) {
+    throw InputError("each policy needs one state and one goal");
+  }
+  Vector actions;
+  for (std::size_t i = 0; i < policies.size(); ++i) {
+    if constexpr (std::is_same_v<Policy, hac::Policy>) {
+      const std::span<const float> action = policies[i]->act(row_of(states, i), row_of(goals, i));
+      actions.insert(actions.end(), action.begin(), action.end());
+    } else {
+      if (states.shape(1) != 1 || goals.shape(1) != 1) throw InputError("a state is one number");
+      actions.push_back(policies[i]->act(states(i, 0), goals(i, 0)));
+    }
+  }
+  return to_python(actions);
+}
+
 template <class Policy, class Point>
 nb::class_<Policy> bind_policy(nb::module_& module, const char* name) {
   return nb::class_<Policy>(module, name)
@@ -62,9 +101,13 @@ nb::class_<Policy> bind_policy(nb::module_& module, const char* name) {
 void bind_policies(nb::module_& module) {
   bind_policy<hierq::Policy, int>(module, "DiscretePolicy");
   bind_policy<hac::Policy, hac::Numbers>(module, "ContinuousPolicy")
+      .def("connects", &connects)
+      .def_prop_ro("knows_only_a_log", &hac::Policy::knows_only_a_log)
       .def_prop_ro("layout", [](const hac::Policy& policy) { return policy.format().keys; })
       .def_prop_ro("state_size",
                    [](const hac::Policy& policy) { return policy.space().state_size(); });
+  module.def("act_each", &act_each<hac::Policy, double>);
+  module.def("act_each", &act_each<hierq::Policy, int>);
   module.def("load_policy", &load_policy, nb::call_guard<nb::gil_scoped_release>());
 }
 

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -18,6 +19,7 @@
 #include <hindsight/hierq/agent.h>
 
 #include "bindings.h"
+#include "host.h"
 
 namespace hindsight::python {
 namespace {
@@ -151,30 +153,36 @@ class PythonRun {
   std::atomic<bool> stopping_ = false;
 };
 
+// The host only reads logs.
+void start(PythonRun* run, nb::object bridge, app::RunRequest request, nb::object host) {
+  request.host = std::make_shared<PythonHost>(std::move(host));
+  new (run) PythonRun(std::move(bridge), [&] { return app::Run(request); });
+}
+
+PythonRun* open(const Path& folder, const app::TextOptions& changes, const Bridge* bridge,
+                nb::object host) {
+  const auto reader = std::make_shared<PythonHost>(std::move(host));
+  return new PythonRun(bridge != nullptr ? nb::find(*bridge) : nb::none(), [&] {
+    return app::Run::open(folder, changes,
+                          bridge != nullptr ? std::optional(bridge->task) : std::nullopt, reader);
+  });
+}
+
 }  // namespace
 
 void bind_runs(nb::module_& module) {
-  using app::RunRequest;
   using app::TextOptions;
   nb::class_<PythonRun>(module, "Run")
       .def("__init__",
-           [](PythonRun* self, const std::string& task, const TextOptions& options) {
-             new (self) PythonRun(nb::none(), [&] { return app::Run(RunRequest(task, options)); });
+           [](PythonRun* self, const std::string& task, const TextOptions& options,
+              nb::object host) {
+             start(self, nb::none(), app::RunRequest(task, options), std::move(host));
            })
       .def("__init__",
-           [](PythonRun* self, Bridge& bridge, const TextOptions& options) {
-             new (self) PythonRun(nb::find(bridge),
-                                  [&] { return app::Run(RunRequest(bridge.task, options)); });
+           [](PythonRun* self, Bridge& bridge, const TextOptions& options, nb::object host) {
+             start(self, nb::find(bridge), app::RunRequest(bridge.task, options), std::move(host));
            })
-      .def_static(
-          "open",
-          [](const Path& folder, const TextOptions& changes, const Bridge* bridge) {
-            return new PythonRun(bridge != nullptr ? nb::find(*bridge) : nb::none(), [&] {
-              return app::Run::open(folder, changes,
-                                    bridge != nullptr ? std::optional(bridge->task) : std::nullopt);
-            });
-          },
-          "folder"_a, "changes"_a, "bridge"_a.none())
+      .def_static("open", &open, "folder"_a, "changes"_a, "bridge"_a.none(), "host"_a)
       .def("train", &PythonRun::train, "folder"_a.none(), "on_validation"_a.none(), "verbose"_a)
       .def("evaluate", &PythonRun::evaluate)
       .def("save", &PythonRun::save)

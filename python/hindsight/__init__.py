@@ -10,7 +10,9 @@ from hindsight.callbacks import TensorBoard
 from hindsight.comparison import compare
 from hindsight.envs import TaskEnv
 from hindsight.learners import HAC, HierQ, load_agent
-from hindsight.policy import Policy, load_policy
+from hindsight.logs.episodes import Episodes
+from hindsight.logs.readers import load_episodes
+from hindsight.policy import Policy, VectorPolicy, load_policy
 from hindsight.results import ArmResult, Estimate, Evaluation, LevelProgress, Progress, Summary
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading
 
@@ -23,6 +25,7 @@ __all__ = [
     "Coordinate",
     "DiscreteTask",
     "DivergenceError",
+    "Episodes",
     "Estimate",
     "Evaluation",
     "Heading",
@@ -34,9 +37,11 @@ __all__ = [
     "Summary",
     "TaskEnv",
     "TensorBoard",
+    "VectorPolicy",
     "__version__",
     "compare",
     "load_agent",
+    "load_episodes",
     "load_policy",
 ]
 

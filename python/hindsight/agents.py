@@ -157,7 +157,7 @@ class Agent:
         """
         if env is not None:
             env = spaces.instance(env)
-            arguments = outside.goal_arguments(self.task, env) | arguments
+            arguments = outside.goal_arguments(self.task, env, arguments) | arguments
             return self.policy().evaluate(env, episodes, seed, **arguments)
         if arguments:
             raise InputError(f"{' and '.join(arguments)} can be given only with env=")

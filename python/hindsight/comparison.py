@@ -17,7 +17,7 @@ from hindsight import _core
 from hindsight.conversion import spaces
 from hindsight.conversion.arguments import Overrides
 from hindsight.conversion.spaces import Env
-from hindsight.host import GYM, Host
+from hindsight.host import GYM, OWN, Host, take_log
 from hindsight.jobs import finish, run_in_worker
 from hindsight.options import as_text, text, whole
 from hindsight.results import ArmResult, Estimate
@@ -100,10 +100,10 @@ def compare(
 
 def _name_and_host(task: Any, options: dict[str, Any]) -> tuple[str, Host | None]:
     """Takes the arguments that describe an environment out of `options`."""
-    if isinstance(task, str) and task.startswith(GYM):
-        return task, None
-    if (name := spaces.built_in(task)) is not None:
-        return name, None
+    data = take_log(options)
+    name = task if isinstance(task, str) and task.startswith(GYM) else spaces.built_in(task)
+    if name is not None:
+        return name, Host(data=data) if data else None
     if isinstance(task, gymnasium.Env) or not (callable(task) or isinstance(task, str)):
         raise _core.InputError(
             "each run of a comparison needs an environment of its own; give a function that makes "
@@ -115,7 +115,7 @@ def _name_and_host(task: Any, options: dict[str, Any]) -> tuple[str, Host | None
     given = {
         each.name: options.pop(each.name) for each in fields(Overrides) if each.name in options
     }
-    return "own:", Host(task, Overrides(**given))
+    return OWN, Host(task, Overrides(**given), data)
 
 
 def _variations(levels: object, vary: object) -> list[tuple[str, list[str]]]:

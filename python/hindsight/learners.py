@@ -1,5 +1,6 @@
 """The two learners."""
 
+import os
 import sys
 import threading
 import time
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+from gymnasium.vector import VectorEnv
 from numpy.typing import ArrayLike
 
 from hindsight import _core, outside
@@ -17,8 +19,15 @@ from hindsight.conversion import arguments, spaces
 from hindsight.conversion.adapters import GoalSampler
 from hindsight.conversion.arguments import Overrides
 from hindsight.conversion.spaces import Env
+from hindsight.host import Host, take_log
+from hindsight.logs import conversion
+from hindsight.logs.episodes import Episodes
+from hindsight.logs.readers import load_episodes
 from hindsight.options import as_text
-from hindsight.tasks import Coordinate, Heading, Region, Task
+from hindsight.tasks import ContinuousTask, Coordinate, Heading, Region, Task
+
+_Made = Env | VectorEnv[Any, Any, Any]
+AnyEnv = _Made | Callable[[], _Made]
 
 _SECONDS_BETWEEN_NOTICES = 3.0
 
@@ -31,7 +40,10 @@ class HAC(Agent):
     `goal_at`.
 
     Args:
-        env: A task's name, a Gymnasium environment or its id, or a function that makes one.
+        env: A task's name, a Gymnasium environment or its id, or a function that makes one. It may
+            be a vector environment, or Episodes to learn from alone.
+        data: A log or demonstrations to learn from first, as Episodes or a path.
+        start_from: The folder of a run with the same body, whose lower levels this one starts with.
         goal: The values to reach, or a function that draws them from a NumPy generator.
         goal_key: The entry of reset's `info` that holds the goal, or an observation at the goal.
         goal_at: Where the flattened observation holds the goal.
@@ -55,8 +67,10 @@ class HAC(Agent):
 
     def __init__(
         self,
-        env: Folder | Env | Callable[[], Env],
+        env: Folder | AnyEnv | Episodes,
         *,
+        data: Episodes | Folder | None = None,
+        start_from: Folder | None = None,
         goal: ArrayLike | GoalSampler | None = None,
         goal_key: str | None = None,
         goal_at: Sequence[int] | None = None,
@@ -92,19 +106,26 @@ class HAC(Agent):
             costly,
             effector,
         )
-        options = {"learner": "hac"} | options
+        options = {"learner": "hac", "data": data, "start_from": start_from} | options
+        if isinstance(env, str | os.PathLike) and _core.names_log(env):
+            env = load_episodes(env, verbose=verbose)
+        if isinstance(env, Episodes):
+            alone = conversion.offline_task(env, given)
+            run = _new_run(conversion.offline_bridge(env, alone), options, verbose)
+            self._start(run, alone, verbose)
+            return
         if (name := spaces.built_in(env)) is not None:
             # The task takes those that are options of its own, and refuses the others.
             named = {
                 key: None if isinstance(value, str) and value == "auto" else value
                 for key, value in vars(given).items()
             }
-            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
+            self._start(_new_run(name, named | options, verbose), None, verbose)
             return
         env = spaces.instance(env)
         with _showing_probing(verbose):
             found, steps, notes = arguments.continuous_task(env, given)
-            run, task, more_steps = _make(env, found, goal, options)
+            run, task, more_steps = _make(env, found, goal, options, verbose)
         note = "; ".join([f"checked in {steps + more_steps} steps", *notes])
         self._start(run, task, verbose, note)
 
@@ -124,7 +145,7 @@ class HierQ(Agent):
 
     def __init__(
         self,
-        env: str | Env | Callable[[], Env],
+        env: str | AnyEnv,
         *,
         goal: int | GoalSampler | None = None,
         step_limit: int | None = None,
@@ -135,19 +156,20 @@ class HierQ(Agent):
         options = {"learner": "hierq"} | options
         if (name := spaces.built_in(env)) is not None:
             named = {"goal": goal, "step_limit": step_limit, "costly": costly}
-            self._start(_core.Run(name, _agent_options(named | options)), None, verbose)
+            self._start(_new_run(name, named | options, verbose), None, verbose)
             return
         env = spaces.instance(env)
         with _showing_probing(verbose):
             found = arguments.discrete_task(env, goal, step_limit, costly)
-            run, task, _ = _make(env, found, goal, options)
+            run, task, _ = _make(env, found, goal, options, verbose)
         self._start(run, task, verbose)
 
 
 def load_agent(
     folder: Folder,
-    env: str | Env | Callable[[], Env] | None = None,
+    env: str | AnyEnv | Episodes | None = None,
     *,
+    data: Episodes | Folder | None = None,
     goal: GoalSampler | None = None,
     verify: bool = True,
     threads: int | None = None,
@@ -160,6 +182,7 @@ def load_agent(
         folder: As written by `Agent.save` or the command line.
         env: The outside environment that it trained on; a built-in task is in the folder. What
             was derived or overridden for the environment is in the folder too.
+        data: The log that it learned from, if that was made from arrays or has moved.
         goal: The function that drew its goals, if it had one.
         verify: Refuse an environment that behaves unlike the one that it trained on.
         threads: Threads to use; the result does not depend on it.
@@ -168,8 +191,15 @@ def load_agent(
     """
     file = Path(folder, TASK_FILE)
     name = spaces.built_in(env)
-    task = bridge = None
-    if file.exists():
+    if isinstance(env, Episodes):
+        env, data = None, env
+    task: Task | None = None
+    bridge = None
+    if offline := _reopen_log(file, data, verbose):
+        if env is not None:
+            raise InputError(f"{folder} learned from a log alone; give env to evaluate() instead")
+        (bridge, task), data = offline, None
+    elif file.exists():
         if env is None or name is not None:
             raise InputError(f"{folder} was trained on an outside environment; pass that as env")
         env = spaces.instance(env)
@@ -177,7 +207,9 @@ def load_agent(
         bridge, task = outside.reconnect(env, file, goal, verify=verify, advice=advice)
     elif env is not None and name is None and Path(folder, _core.CONFIG_FILE).exists():
         raise InputError(f"{folder} holds a run on a built-in task; leave out env")
-    run = _core.Run.open(folder, as_text({"threads": threads, "max_memory": max_memory}), bridge)
+    changes = {"threads": threads, "max_memory": max_memory, "data": data}
+    host = Host(data=take_log(changes), verbose=verbose)
+    run = _core.Run.open(folder, as_text(changes), bridge, host)
     stored = str(run.options()["task"])
     # The folder has its own copy of a task's file, under another name.
     if name and name != stored and {Path(name).suffix.lower(), Path(stored).suffix} != {".toml"}:
@@ -185,6 +217,23 @@ def load_agent(
     agent: Agent = object.__new__(HierQ if run.options()["learner"] == "hierq" else HAC)
     agent._start(run, task, verbose)
     return agent
+
+
+def _reopen_log(
+    file: Path, data: Episodes | Folder | None, verbose: bool
+) -> tuple[_core.Bridge, Task] | None:
+    """None unless `file` is the task of a run on a log alone."""
+    if not file.exists():
+        return None
+    with outside.reading(file) as task:
+        if not isinstance(task, ContinuousTask) or task.log is None:
+            return None
+        if data is None and not (task.log and Path(task.log).exists()):
+            where = f"{task.log}, which is gone" if task.log else "arrays"
+            raise InputError(f"{file.parent} learned from {where}; give that log as data=")
+        if not isinstance(data, Episodes):
+            data = load_episodes(data or task.log, verbose=verbose)
+        return conversion.offline_bridge(data, task), task
 
 
 @contextmanager
@@ -206,15 +255,16 @@ def _showing_probing(verbose: bool) -> Iterator[None]:
         thread.join()
 
 
-def _agent_options(options: dict[str, Any]) -> list[tuple[str, str]]:
+def _new_run(task: str | _core.Bridge, options: dict[str, Any], verbose: bool) -> _core.Run:
     if misplaced := options.keys() & BUDGET:
         raise InputError(f"give {' and '.join(sorted(misplaced))} to train(), not to the agent")
-    return as_text(options)
+    host = Host(data=take_log(options), verbose=verbose)
+    return _core.Run(task, as_text(options), host)
 
 
 def _make(
-    env: Env, task: Task, goal: object, options: dict[str, Any]
+    env: Env, task: Task, goal: object, options: dict[str, Any], verbose: bool
 ) -> tuple[_core.Run, Task, int]:
     """A run, its task with the environment's fingerprint, and the steps which that took."""
     bridge, task, steps = outside.connect(env, task, goal)
-    return _core.Run(bridge, _agent_options(options)), task, steps
+    return _new_run(bridge, options, verbose), task, steps

@@ -1,5 +1,7 @@
 """An outside environment as the core's task: derived from it, or as a run has stored it."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,18 +37,24 @@ def connect(env: Env, task: Task, goal: object) -> tuple[_core.Bridge, Task, int
     return bridge, replace(task, fingerprint=fingerprint), steps
 
 
-def reconnect(
-    env: Env, file: Path, goal: object, *, verify: bool = True, advice: str = ""
-) -> tuple[_core.Bridge, Task]:
-    """`advice` ends the refusal of an environment that behaves unlike the one in `file`."""
+@contextmanager
+def reading(file: Path) -> Iterator[Task]:
+    """The task in a run's environment.json. Its fields are checked only as they are used."""
     try:
-        task = tasks.from_json(file.read_text(encoding="utf-8-sig"))
-        bridge = adapters.bridge(env, task, goal)
-        fingerprint = [float(each) for each in task.fingerprint]
+        yield tasks.from_json(file.read_text(encoding="utf-8-sig"))
     except InputError:
         raise
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{file} is damaged: {error}") from error
+
+
+def reconnect(
+    env: Env, file: Path, goal: object, *, verify: bool = True, advice: str = ""
+) -> tuple[_core.Bridge, Task]:
+    """`advice` ends the refusal of an environment that behaves unlike the one in `file`."""
+    with reading(file) as task:
+        bridge = adapters.bridge(env, task, goal)
+        fingerprint = [float(each) for each in task.fingerprint]
     if verify and fingerprint and not bridge.matches(fingerprint):
         raise InputError(
             f"{file.parent} was trained on another environment: with the same seeds and actions, "
@@ -55,14 +63,20 @@ def reconnect(
     return bridge, task
 
 
-def goal_arguments(task: Task | None, env: Env) -> dict[str, Any]:
-    """What a plain environment cannot tell of its goal, as `task` has it."""
+def goal_arguments(task: Task | None, env: Env, given: Collection[str]) -> dict[str, Any]:
+    """What a plain environment cannot tell of its goal, as `task` has it, for the names of the
+    arguments that are `given`."""
     if task is None or spaces.is_goal_env(env):
         return {}
     if isinstance(task, DiscreteTask):
         return {"goal": task.goal}
     places = {"goal_key": task.layout.goal_key, "goal_at": task.layout.goal_at or None}
-    return places | {"goal": task.goal, "projection": task.projection, "region": task.region}
+    sources: dict[str, Any] = places | {"goal": task.goal}
+    if sources.keys() & given:
+        sources = {}
+    elif task.log is not None and not any(sources.values()):
+        sources = {"goal_key": "goal"}  # as in OGBench
+    return sources | {"projection": task.projection, "region": task.region}
 
 
 def episodes_and_seed(episodes: object, seed: object) -> tuple[int, int]:

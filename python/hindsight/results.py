@@ -37,8 +37,17 @@ class Summary:
     path_ratio: float | None
     unstable_episodes: int
     """Training episodes that ended because a robot's simulation blew up."""
+    offline: bool
+    """It learns from a log alone. Its steps are updates, and it has no success rate."""
+    held_out_error: float | None
+    """Of such a run's actions, on steps that it did not see, as a share of half their range."""
+    cells: int
+    """Those of its table that the log visits."""
+    connected_share: float | None
+    """The largest share of them that the log's moves join."""
     message: str
-    """Why the learner could not go on, or what it knows of why the target was missed."""
+    """Why the learner could not go on, what it knows of why the target was missed, or what a run on
+    a log alone has found."""
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,8 @@ class ContinuousTask:
     """Each number of an action is a whole one within its bounds."""
     categories: Sequence[tuple[int, int, int]] = ()
     """The state's numbers that name kinds: the index, how many kinds there are, and the first."""
+    log: str | None = None
+    """Of a task that has only a log: that log's path, which is empty for arrays."""
     fingerprint: Sequence[float] = field(default=(), repr=False)
     """Of a few seeded episodes; empty if the environment does not repeat them."""
 
@@ -207,6 +209,9 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         effector=measured.get("effector", []),
         handling=Handling(**measured.get("handling", {})),
         goal_moves=measured.get("goal_moves", False),
+        # Only a log alone leaves these open.
+        step_limit=task.step_limit or measured["step_limit"],
+        action_bounds=task.action_bounds or measured["action_bounds"],
     )
 
 

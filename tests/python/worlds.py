@@ -4,6 +4,8 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+import hindsight
+
 
 class Reacher(gymnasium.Env):
     """A point that moves to a goal in the plane."""
@@ -78,6 +80,21 @@ def success_rate(policy, env, episodes, goal=None):
             success = info.get("success", info.get("is_success", reward))
         successes += bool(success)
     return successes / episodes
+
+
+def wander(env, episodes):
+    """A log of a goal environment under random actions, each held for four steps."""
+    random = np.random.default_rng(0)
+    seen, actions, terminals = [], [], []
+    for episode in range(episodes):
+        observation, _ = env.reset(seed=episode)
+        for step in range(env.limit + 1):
+            seen.append(observation)
+            actions.append(actions[-1] if step % 4 else random.uniform(-1, 1, 2).astype("f"))
+            terminals.append(step == env.limit)
+            observation = env.step(actions[-1])[0]
+    observations = {key: [each[key] for each in seen] for key in seen[0]}
+    return hindsight.Episodes(observations, actions, terminals)
 
 
 def policy_bytes(folder):

@@ -7,17 +7,25 @@ function showSummary() {
     ? ["Target reached", "good"]
     : interrupted
       ? ["Interrupted", ""]
-      : data.history.steps.length === 0
+      : data.history.steps.length === 0 && !run.offline
         ? ["Not validated yet", ""]
         : hasTarget
           ? ["Target not reached", "bad"]
           : ["Trained", ""];
   const learner = data.hiro ? "HIRO" : counted(data.levels, "level");
   const why = run.message && ` Why it fell short: ${run.message}.`;
-  showHeader(badge, mood, `${learner}, seed ${seed}. ${targetText()}${why}`);
+  const outcome = run.offline
+    ? `It learned from a log alone, so it has no success rate. ${run.message}`
+    : `${targetText()}${why}`;
+  showHeader(badge, mood, `${learner}, seed ${seed}. ${outcome}`);
 
   const figures = [
-    ["test success", percent(run.success_rate)],
+    !run.offline && ["test success", percent(run.success_rate)],
+    known(run.held_out_error) && ["held-out error", run.held_out_error.toFixed(2)],
+    known(run.connected_share) && [
+      `connected, of ${counted(run.cells, "cell")}`,
+      percent(run.connected_share),
+    ],
     known(run.success_low) && [
       `95% interval, of ${counted(run.test_episodes, "episode")}`,
       `${percent(run.success_low)} to ${percent(run.success_high)}`,
@@ -25,9 +33,9 @@ function showSummary() {
     run.touched_rate > run.success_rate && ["touched the goal", percent(run.touched_rate)],
     run.started_solved > 0 && ["started solved", counted(run.started_solved, "episode")],
     known(run.path_ratio) && ["path ÷ shortest", run.path_ratio.toFixed(2)],
-    ["training steps", compact(steps)],
+    [run.offline ? "updates" : "training steps", compact(steps)],
     run.policy_steps < steps && ["best policy at step", compact(run.policy_steps)],
-    ["episodes", compact(run.episodes)],
+    !run.offline && ["episodes", compact(run.episodes)],
     run.unstable_episodes > 0 && ["unstable episodes", compact(run.unstable_episodes)],
     ["training time", duration(run.train_seconds)],
   ];
@@ -39,6 +47,8 @@ function showSummary() {
 }
 
 function showCurve() {
+  $("curve").parentElement.hidden = data.summary.offline;
+  if (data.summary.offline) return;
   const { steps, success_rate: success, path_ratio: pathRatio } = data.history;
   const episodes = data.history.validation_episodes;
   const line = { x: steps, style: tint(0), end: "dot", alone: true };

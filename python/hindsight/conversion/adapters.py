@@ -1,6 +1,6 @@
 """A Gymnasium environment in the form that the core steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from hindsight.conversion import oracles, spaces
 from hindsight.conversion.layout import entry
 from hindsight.conversion.oracles import Oracle
 from hindsight.conversion.spaces import Array, Env
+from hindsight.conversion.vector import Vectorized
 from hindsight.tasks import ContinuousTask, DiscreteTask, Task
 
 # Draws an episode's goal.
@@ -74,11 +75,13 @@ class ContinuousAdapter(_Adapter):
             raise InputError(f"goal_key is {key!r}, but reset's info has only {sorted(info)}")
         return *self._read(observation, info), None, False, False
 
-    def step(self, action: NDArray[np.float32]) -> Report:
+    def shaped(self, action: NDArray[np.float32]) -> Any:
+        """As the action space has it."""
         shaped = action.astype(self._action_type, copy=False).reshape(self._action_shape)
-        observation, _, terminated, truncated, info = self._step(
-            shaped.item() if self._task.discrete_actions and not shaped.shape else shaped
-        )
+        return shaped.item() if self._task.discrete_actions and not shaped.shape else shaped
+
+    def step(self, action: NDArray[np.float32]) -> Report:
+        observation, _, terminated, truncated, info = self._step(self.shaped(action))
         if self._info is None and not terminated:  # a crash may change what the reward is
             self._info = dict(info)
         return *self._read(observation, info), self._flag(info), bool(terminated), bool(truncated)
@@ -215,9 +218,24 @@ class DiscreteAdapter(_Adapter):
 
 
 def bridge(env: Env, task: Task, goal: object) -> _core.Bridge:
+    if isinstance(env, Vectorized):
+        return _bridge_to_copies(env, task, goal)
     if isinstance(task, DiscreteTask):
         return _core.Bridge.discrete(DiscreteAdapter(env, task, goal), task)
     return _core.Bridge.continuous(ContinuousAdapter(env, task, goal), task)
+
+
+def _bridge_to_copies(env: Vectorized, task: Task, goal: object) -> _core.Bridge:
+    shaped: Any = (
+        int if isinstance(task, DiscreteTask) else ContinuousAdapter(env, task, goal).shaped
+    )
+
+    def step_together(actions: Sequence[Any]) -> None:
+        env.step_together([None if each is None else shaped(each) for each in actions])
+
+    first, *others = (bridge(copy, task, goal) for copy in env.copies())
+    _core.join_copies(first, others, step_together)
+    return first
 
 
 def _check_size(name: str, size: int, expected: int) -> None:

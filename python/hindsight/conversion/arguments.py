@@ -4,7 +4,7 @@ open is derived by the core."""
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from hindsight import _core, envs, tasks
 from hindsight._core import InputError
 from hindsight.conversion import spaces
 from hindsight.conversion.adapters import DiscreteAdapter, GoalSampler, SurveyAdapter
-from hindsight.conversion.layout import Layout
+from hindsight.conversion.layout import KeyPath, Layout
 from hindsight.conversion.spaces import Env
 from hindsight.options import whole
 from hindsight.tasks import ContinuousTask, Coordinate, DiscreteTask, Heading, Interval, Region
@@ -56,11 +56,7 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
     """The task, the steps that it took to find out, and notes on where its figures came from."""
     draft = _draft(env, given)
     size = _goal_size(env, draft)
-    tolerances, region = _tolerances(given, size), given.region
-    if tolerances and region is None:
-        region = "ball" if np.isscalar(given.tolerance) else "box"
-    if any(each.group is not None for each in draft.projection):
-        region = given.region or "groups"
+    tolerances, region = _tolerances(given, size), _region(given, draft.projection)
     adapter = SurveyAdapter(env, draft, given.goal, _flags(given))
     found, assumptions, steps, notes = _core.survey(adapter, draft, tolerances, region)
     if given.success_key not in ("auto", adapter.success_key):
@@ -68,10 +64,7 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
             f"success_key is {given.success_key!r}, but info has only {sorted(adapter.info_keys)}"
         )
 
-    projection = [Coordinate(**fields) for fields in found["projection"]]
-    if given.goal_bounds is not None:
-        bounds = spaces.intervals(given.goal_bounds, "goal_bounds", size)
-        projection = [replace(c, bounds=b) for c, b in zip(projection, bounds, strict=True)]
+    projection = _within_goal_bounds([Coordinate(**each) for each in found["projection"]], given)
     state_bounds = list(draft.state_bounds)
     categories = spaces.categories(env, draft.layout, found["state_size"] > draft.state_size)
     if found["state_size"] > draft.state_size:
@@ -88,6 +81,33 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
         **assumptions,
     )
     return task, steps, notes
+
+
+def without_environment(draft: ContinuousTask, given: Overrides, actions: int) -> ContinuousTask:
+    """Adds the arguments to a log's `draft`. What they leave open is measured on the log."""
+    _check_forms(given)
+    projection = coordinates(given.projection, "projection")
+    size = len(projection)
+    if tolerances := _tolerances(given, size):
+        projection = [replace(c, tolerance=t) for c, t in zip(projection, tolerances, strict=True)]
+    if any(each.tolerance is None for each in projection):
+        raise InputError("give tolerance=: a radius, or one number for each of the goal's")
+    task = replace(
+        draft,
+        step_limit=whole(given.step_limit or 0, "step_limit", 0, _core.MAX_STEP_LIMIT),
+        projection=_within_goal_bounds(projection, given),
+        region=_region(given, projection) or "box",
+        subgoal=coordinates(given.subgoal, "subgoal"),
+        goal=_fixed_goal(given.goal, size),
+        layout=_layout(draft.layout.keys, given),
+        heading=given.heading if isinstance(given.heading, Heading) else None,
+        may_be_walker=given.heading == "auto",
+    )
+    for name, count in {"state_bounds": task.state_size, "action_bounds": actions}.items():
+        if (value := vars(given)[name]) is not None:
+            bounds: Any = {name: spaces.intervals(value, name, count)}
+            task = replace(task, **bounds)
+    return task
 
 
 def discrete_task(
@@ -117,14 +137,10 @@ def discrete_task(
 
 def _draft(env: Env, given: Overrides) -> ContinuousTask:
     """All that is known without a step. A step limit of 0 and an empty projection are not."""
-    goal_at = [each.index for each in _coordinates(given.goal_at, "goal_at")]
-    discrete = spaces.is_whole(env.action_space)
-    layout = Layout(
-        spaces.layout_keys(env) if spaces.is_goal_env(env) else (),
-        given.goal_key,
-        goal_at,
-        (str(env.action_space.dtype), env.action_space.shape or ()) if discrete else None,
-    )
+    layout = _layout(spaces.layout_keys(env) if spaces.is_goal_env(env) else (), given)
+    if discrete := spaces.is_whole(env.action_space):
+        action = str(env.action_space.dtype), env.action_space.shape or ()
+        layout = replace(layout, discrete_action=action)
     state_bounds = spaces.state_bounds(env, layout)
     draft = ContinuousTask(
         name=spaces.name_of(env),
@@ -148,18 +164,40 @@ def _draft(env: Env, given: Overrides) -> ContinuousTask:
     if given.heading != "auto":
         draft = replace(draft, heading=given.heading, may_be_walker=False)
     if not (isinstance(given.effector, str) and given.effector == "auto"):
-        effector = [each.index for each in _coordinates(given.effector, "effector")]
+        effector = [each.index for each in coordinates(given.effector, "effector")]
         draft = replace(draft, effector=effector, may_move_object=False)
-    projection = _coordinates(given.projection, "projection") or draft.projection
+    projection = coordinates(given.projection, "projection") or draft.projection
     return replace(
         draft,
         projection=projection,
-        subgoal=_coordinates(given.subgoal, "subgoal") or draft.subgoal,
+        subgoal=coordinates(given.subgoal, "subgoal") or draft.subgoal,
         goal=_fixed_goal(given.goal, len(projection)),
     )
 
 
-def _check_arguments(env: Env, given: Overrides) -> None:
+def _layout(keys: Sequence[KeyPath], given: Overrides) -> Layout:
+    goal_at = [each.index for each in coordinates(given.goal_at, "goal_at")]
+    return Layout(keys, given.goal_key, goal_at)
+
+
+def _region(given: Overrides, projection: Sequence[Coordinate]) -> Region | None:
+    if given.region is not None:
+        return given.region
+    if any(each.group is not None for each in projection):
+        return "groups"
+    if given.tolerance is None:
+        return None
+    return "ball" if np.isscalar(given.tolerance) else "box"
+
+
+def _within_goal_bounds(projection: list[Coordinate], given: Overrides) -> list[Coordinate]:
+    if given.goal_bounds is None:
+        return projection
+    bounds = spaces.intervals(given.goal_bounds, "goal_bounds", len(projection))
+    return [replace(c, bounds=b) for c, b in zip(projection, bounds, strict=True)]
+
+
+def _check_forms(given: Overrides) -> None:
     if given.region not in (None, *get_args(Region)):
         raise InputError(f'region is {given.region!r}; expected "ball", "box" or "groups"')
     if not isinstance(given.heading, Heading) and given.heading not in ("auto", None):
@@ -168,6 +206,10 @@ def _check_arguments(env: Env, given: Overrides) -> None:
         )
     if not isinstance(given.goal_key, str | None):
         raise InputError(f"goal_key is {given.goal_key!r}; expected a key of reset's info")
+
+
+def _check_arguments(env: Env, given: Overrides) -> None:
+    _check_forms(given)
     sources = [
         f"{name}=" for name in ("goal", "goal_key", "goal_at") if vars(given)[name] is not None
     ]
@@ -185,8 +227,8 @@ def _check_arguments(env: Env, given: Overrides) -> None:
             "reset's info or in the observation, goal_key= or goal_at= takes the place of goal="
         )
     elif given.goal is not None and given.tolerance is None:
-        coordinates = _coordinates(given.projection, "projection")
-        if any(each.tolerance is None for each in coordinates):
+        items = coordinates(given.projection, "projection")
+        if any(each.tolerance is None for each in items):
             raise InputError("give tolerance=: a radius, or one number for each of the goal's")
 
 
@@ -258,7 +300,7 @@ def _costly(env: Env, given: bool | None) -> bool:
     return bool(given)
 
 
-def _coordinates(items: Sequence[int | Coordinate] | None, name: str) -> list[Coordinate]:
+def coordinates(items: Sequence[int | Coordinate] | None, name: str) -> list[Coordinate]:
     try:
         return [
             item if isinstance(item, Coordinate) else Coordinate(operator.index(item))

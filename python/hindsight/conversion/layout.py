@@ -38,7 +38,11 @@ class Layout:
         """Of a goal environment's dict."""
         if not self.keys:
             return entry(observation, "observation")
-        return np.concatenate([entry(observation, *path) for path in self.keys], None, dtype=float)
+        return np.concatenate(self.parts(observation), None, dtype=float)
+
+    def parts(self, observation: Any) -> list[Any]:
+        """The arrays that make up the state."""
+        return [entry(observation, *path) for path in self.keys or [["observation"]]]
 
     def goal(self, observation: Any) -> Any:
         """Of a flat observation."""

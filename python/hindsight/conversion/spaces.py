@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from hindsight._core import InputError
 from hindsight.conversion.layout import KeyPath, Layout, dotted, entry
+from hindsight.conversion.vector import Vectorized
 from hindsight.tasks import Interval
 
 Env = gymnasium.Env[Any, Any]
@@ -46,7 +47,7 @@ def instance(env: object) -> Env:
             ) from error
     made: object = env() if callable(env) and not isinstance(env, gymnasium.Env) else env
     if isinstance(made, gymnasium.vector.VectorEnv):
-        raise InputError("this is a vector environment; pass a single one, from gymnasium.make")
+        made = Vectorized(made)
     if not isinstance(made, gymnasium.Env):
         raise InputError(
             "expected a task's name, a gymnasium.Env or a function that makes one, "

@@ -32,8 +32,9 @@ double success_after_wandering(const test::Arena& arena) {
   return agent.policy().evaluate(arena.task()).success_rate();
 }
 
-bool lacks_route(const Agent& agent, const Vector& state, const Vector& goal) {
-  return dynamic_cast<TableActor&>(*agent.top().actor()).log_lacks_route(state, goal);
+bool lacks_route(const Agent& agent, const std::vector<double>& state,
+                 const std::vector<double>& goal) {
+  return !agent.policy().connects(state, goal);
 }
 
 std::string policy_bytes(Agent& agent) {

@@ -226,7 +226,6 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
         ("Pendulum-v1", BOX | {"goal": [0, 0]}, "has 2 numbers; expected 1"),
         ("CartPole-v1", BOX, "action space is Discrete"),
         ("FrozenLake-v1", {}, "HierQ takes"),
-        (lambda: gymnasium.make_vec("Pendulum-v1", 2), {}, "vector environment"),
         (42, {}, "not int"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Recorded episodes: their arrays, their files, and their form in the core."""
