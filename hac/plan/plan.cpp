@@ -72,13 +72,12 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   const Outline outline =
       (top == Top::kTable ? table_outline : network_outline)(task, options, settings);
   const Hierarchy& hierarchy = outline.hierarchy;
-  Plan plan{
-      .options = outline.options,
-      .settings = settings.or_else(QChooser::defaults(task, hierarchy.levels, outline.defaults)),
-      .space = {hierarchy, {}, task.state_size, task.format},
-      .early_ends = outline.early_ends,
-      .validation_allowance = outline.validation_allowance,
-      .notes = outline.notes};
+  Plan plan{.options = outline.options,
+            .settings = settings.or_else(QChooser::defaults(task, outline.defaults)),
+            .space = {hierarchy, {}, task.state_size, task.format},
+            .early_ends = outline.early_ends,
+            .validation_allowance = outline.validation_allowance,
+            .notes = outline.notes};
   plan.space.goal_moves = task.goal_moves;
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = top;

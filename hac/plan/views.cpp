@@ -33,7 +33,7 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       features.emplace_back(OwnFrame{task.heading});
     }
   }
-  if (!task.categories.empty()) {
+  if (task.discrete_actions || !task.categories.empty()) {
     const Categories categories = Categories::in(task.categories, goal_space);
     categories.hide_in(state, goal);
     features.emplace_back(categories);

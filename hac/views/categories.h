@@ -17,8 +17,8 @@ struct Category {
   void validate(int state_size) const;
 };
 
-// An input for each kind of each category, of which the present one is 1: first the state's, then
-// the goal's.
+// An input for each kind of each category, of which the present one is 1; a bit is shown well by
+// its own number. Each of the goal's has one more input, which is 1 while the state's differs.
 struct Categories {
   std::vector<Category> of_state;
   std::vector<Category> of_goal;  // their indices are the goal's

@@ -25,6 +25,7 @@ hindsight_test(hac_test agent_test.cpp arena.cpp learning_test.cpp replay/sample
   stack/diagnosis_test.cpp stack/early_ends_test.cpp stack/schedule_test.cpp stack/space_test.cpp
   table/cells_test.cpp table/table_test.cpp views/heading_test.cpp views/view_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
+hindsight_test(goal_test goals/region_test.cpp goals/training_test.cpp LIBRARIES hindsight::hac)
 hindsight_test(measure_test measure/measure_test.cpp measure/planning_test.cpp
   LIBRARIES hindsight::hac)
 hindsight_test(logs_test arena.cpp logs/offline_test.cpp logs/retell_test.cpp LIBRARIES hindsight::hac)

@@ -13,6 +13,11 @@
 namespace hindsight::hac {
 namespace {
 
+constexpr double kFewChoices = 5;
+constexpr double kLongestLag = 10;
+constexpr unsigned kUnitsPerChoice = 3;
+constexpr int kWidest = 256;
+
 nn::Mlp untrained(const Plan& plan, int outputs) {
   std::vector<int> sizes(*plan.settings.hidden_depth + 2, *plan.settings.hidden_width);
   sizes.front() = plan.space.levels[0].view.size();
@@ -32,9 +37,21 @@ ActorCritic::Batch empty_batch(std::size_t size, int inputs, int action_size) {
 
 }  // namespace
 
-Settings QChooser::defaults(const Task& task, int /*levels*/, const Settings& usual) {
+// The highest of many values is too high by their errors, so with more choices the network is wider
+// and learns more slowly. Returns are one step long, since a wrong choice undoes a right one.
+Settings QChooser::defaults(const Task& task, const Settings& usual) {
   if (!task.discrete_actions) return usual;
-  return Settings{.return_steps = 1, .limit_effort = false, .random_actions = 0.2}.or_else(usual);
+  const ChoiceRange range = ChoiceRange::within(task.action_bounds);
+  const unsigned choices = ActionHeads(range).outputs() - 1;
+  const double lag = std::clamp(choices / kFewChoices, 1.0, kLongestLag);
+  const int width = std::min<int>(std::bit_ceil(kUnitsPerChoice * choices), kWidest);
+  return Settings{.hidden_width = std::max(width, *usual.hidden_width),
+                  .critic_rate = 3e-3 / std::sqrt(lag),
+                  .tau = 0.2 / lag,
+                  .return_steps = 1,
+                  .place_cells = 0,
+                  .random_actions = 0.4}
+      .or_else(usual);
 }
 
 QChooser::QChooser(const Seat& seat, std::unique_ptr<Sampler> sampler)

@@ -16,8 +16,8 @@ class alignas(nn::kCacheLine) QChooser final : public Chooser {
  public:
   QChooser(const Seat& seat, std::unique_ptr<Sampler> sampler);
 
-  // `usual` with what suits a Q network in a stack of `levels`, if the task needs one.
-  static Settings defaults(const Task& task, int levels, const Settings& usual);
+  // `usual` with what suits a Q network, if the task needs one.
+  static Settings defaults(const Task& task, const Settings& usual);
 
   void act(std::span<const Decision<Vector>> decisions) override;
   std::unique_ptr<Actor> actor() const override;

@@ -183,6 +183,7 @@ def _check_arguments(env: Env, given: Overrides) -> None:
             "this environment has no achieved_goal and desired_goal, so give goal= (the values to "
             "reach), projection= (their indices in the observation) and tolerance=. For a goal in "
             "reset's info or in the observation, goal_key= or goal_at= takes the place of goal="
+            + (". HierQ takes it with goal= alone" if spaces.is_tabular(env) else "")
         )
     elif given.goal is not None and given.tolerance is None:
         coordinates = _coordinates(given.projection, "projection")

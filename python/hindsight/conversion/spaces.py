@@ -120,6 +120,11 @@ def is_whole(space: gymnasium.Space[Any]) -> bool:
     return isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary)
 
 
+def is_tabular(env: Env) -> bool:
+    both = env.observation_space, env.action_space
+    return all(isinstance(space, spaces.Discrete) for space in both)
+
+
 def actions(env: Env) -> spaces.Box:
     space = box(env.action_space, "action")
     if not (is_whole(env.action_space) or np.issubdtype(space.dtype, np.floating)):

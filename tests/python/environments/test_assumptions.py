@@ -32,7 +32,6 @@ def test_an_end_outside_the_tolerance_is_a_failure():
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda seen, info: seen["desired_goal"].fill(7), "the goal moved"),
         (lambda seen, info: seen["achieved_goal"].fill(7), r"achieved_goal\[0\] is 7"),
         (lambda seen, info: info.update(is_success=True), "disagrees.*which is True"),
         (lambda seen, info: seen.pop("desired_goal"), "has no desired_goal"),

@@ -179,8 +179,8 @@ def never_succeeding(self, action):
     return *Reacher.step(self, action)[:4], {"is_success": False}
 
 
-def drifting(self):
-    return Reacher.observe(self) | {"desired_goal": self.target + 0.01 * self.steps}
+def by_chance(self, action):
+    return *Reacher.step(self, action)[:4], {"is_success": self.np_random.random() < 0.05}
 
 
 BOX = {"goal": [0], "projection": [2], "tolerance": 1}
@@ -191,13 +191,12 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
     [
         (Reacher(dense=True, flag=None), {}, "cannot be derived.*Give tolerance="),
         (Reacher(dense=True, flag="done"), {}, "success_key= if its flag has another name"),
-        (Reacher(norm=1, dense=True), {}, "did not mark out a ball or box.*Give tolerance="),
+        (changed(step=by_chance, compute_reward=None), {}, "did not mark out a region.*tolerance="),
         (Reacher(), {"tolerance": 0.3}, r'disagrees with info\["is_success"\], which is False'),
         (changed(compute_reward=lambda s, a, d, i: max(abs(a - d)) < 0.05), {}, "which is True"),
         (changed(step=never_succeeding), {}, "which is False"),
         (observing(observation=np.zeros(3)), {}, "observation has 3 numbers; expected 2"),
         (observing(achieved_goal=[0, np.nan]), {}, "achieved_goal has nan at index 1"),
-        (changed(observe=drifting), {}, "the goal moved from"),
         (changed(step=lambda self, action: (self.observe(), 0, False, {})), {}, "returns 4 values"),
         (with_space(Reacher(), action_space=spaces.Box(-np.inf, 1, (2,))), {}, "action_bounds="),
         (Reacher(), {"goal": [0, 0]}, "leave out goal="),
@@ -224,7 +223,7 @@ BOX = {"goal": [0], "projection": [2], "tolerance": 1}
         ("Pendulum-v1", BOX | {"projection": [3]}, r"index is 3; expected \[0, 2\]"),
         ("Pendulum-v1", BOX | {"projection": lambda x: x}, "list of indices"),
         ("Pendulum-v1", BOX | {"goal": [0, 0]}, "has 2 numbers; expected 1"),
-        ("CartPole-v1", BOX, "action space is Discrete"),
+        (with_space(Reacher(), action_space=spaces.Text(3)), {}, "HAC takes Box, Discrete"),
         ("FrozenLake-v1", {}, "HierQ takes"),
         (lambda: gymnasium.make_vec("Pendulum-v1", 2), {}, "vector environment"),
         (42, {}, "not int"),
