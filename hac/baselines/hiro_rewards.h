@@ -18,6 +18,7 @@ float length(const Projection& goal, Gap gap) {
   float widest = 0;
   float squared = 0;
   for (int i = 0; i < goal.size(); ++i) {
+    if (goal.coordinates[i].ignored()) continue;
     const float tolerance = goal.coordinates[i].tolerance;
     const float scaled = gap(i) / tolerance;
     widest = std::max(widest, tolerance);

@@ -229,7 +229,8 @@ class Surveyor {
     steps.begin(trial.start);
     for (const Observation& step : trial.steps) {
       const Ending ending = steps.advance(step);
-      if (step.terminated && step.success == true && steps.distance() > 1 + kGoalTestMargin) {
+      const bool overruled = step.success == true && ending != Ending::kSuccess;
+      if (step.terminated && overruled && steps.distance() > 1 + kGoalTestMargin) {
         throw InputError(fmt::format(
             "the environment ends an episode as soon as {} is set, which is outside the tolerance "
             "that was given. Leave out tolerance=, or make the environment's own as tight",

@@ -42,10 +42,17 @@ bool Trials::can_place_goal(const Projection& goal) {
     resting_seed_ = seed_;
     for (const Coordinate& each : goal.coordinates) resting_.push_back(value_of(each, rest));
     if (rest.goal != trials_.back().start.goal) drifted_goal_ = rest.goal;
-    const Trial placed = with_goal_at(resting_);  // what is moved may be a mere copy of the goal
-    placeable_ = !placed.steps.empty() && placed.steps.back().success.value_or(!flagged_);
+    const auto succeeds = [this] {  // what is moved may be a mere copy of the goal
+      const Trial placed = with_goal_at(resting_);
+      return !placed.steps.empty() && placed.steps.back().success.value_or(!flagged_);
+    };
+    placeable_ = succeeds() || (stop_leading_goal() && succeeds());
   }
   return placeable_.value_or(false);
+}
+
+bool Trials::stop_leading_goal() {
+  return !drifted_goal_.empty() && std::exchange(leads_goal_, false);
 }
 
 Trial Trials::with_goal_at(const Numbers& goal) {
@@ -55,17 +62,15 @@ Trial Trials::with_goal_at(const Numbers& goal) {
     Trial trial = begin(resting_seed_);
     Observation observation;
     if (!environment_->step_with_goal(aim, idle_, observation)) return trial;
-    const Numbers own = std::exchange(trial.start.goal, goal);
+    const Numbers own = std::exchange(trial.start.goal, aim);
     keep(trial, observation);
     const Numbers& landed = observation.goal;
     const bool unmoved = landed == (drifted_goal_.empty() ? own : drifted_goal_);
     if (unmoved && !flagged_) return {};  // only a flag could show an effect
-    // A goal that is drawn anew after a success stays as it was reported.
-    if (drifted_goal_.empty() && !unmoved && observation.success.value_or(true)) return trial;
-    trial.steps.back().goal = goal;
-    // One that moves by itself is placed where that takes it to `goal`.
-    const bool placed =
-        drifted_goal_.empty() || unmoved || std::ranges::equal(landed, goal, same_number);
+    // Where only the reward was given the goal, the observation does not show it.
+    if (unmoved) trial.steps.back().goal = goal;
+    const bool placed = drifted_goal_.empty() || unmoved || !leads_goal_ ||
+                        std::ranges::equal(landed, goal, same_number);
     if (placed || count == kMostAims) return trial;
     for (int i = 0; i < goal_size_; ++i) aim[i] += goal[i] - landed[i];
   }

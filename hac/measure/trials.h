@@ -35,6 +35,9 @@ class Trials {
   // One idle step that ends at resting_place(), with the goal elsewhere. It is not kept, and has no
   // step if the goal cannot be moved.
   Trial with_goal_at(const Numbers& goal);
+  // A goal that moves by itself is at first placed so that the step takes it there. This is for an
+  // environment that judges a step before it moves the goal. False if it changes nothing.
+  bool stop_leading_goal();
   const Numbers& resting_place() const { return resting_; }
 
   const std::deque<Trial>& all() const { return trials_; }
@@ -62,6 +65,7 @@ class Trials {
   std::uint64_t resting_seed_ = 0;
   Numbers resting_;       // the goal that an idle step achieves in that seed's episode
   Numbers drifted_goal_;  // after that step, if it moved
+  bool leads_goal_ = true;
 };
 
 }  // namespace hindsight::hac

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <set>
 #include <vector>
 
@@ -37,7 +38,7 @@ std::vector<Numbers> ways_to_try(const SeenGoals& seen) {
 }  // namespace
 
 std::optional<Criterion> sparse_criterion(const GoalOracle& oracle, std::span<const Numbers> goals,
-                                          const SeenGoals& seen) {
+                                          const SeenGoals& seen, int most_values) {
   constexpr int kSamples = 400;
   const Numbers scales = scales_of(seen);
   Random random(0, Purpose::kProbe);
@@ -46,7 +47,7 @@ std::optional<Criterion> sparse_criterion(const GoalOracle& oracle, std::span<co
   std::set<double> values = {at_goal};
   int like_goal = 0;  // of the samples that are far away
   int far = 0;
-  for (int count = 0; count < kSamples && values.size() <= 2; ++count) {
+  for (int count = 0; count < kSamples && std::ssize(values) <= most_values; ++count) {
     const Numbers& goal = goals[count % goals.size()];
     const double share = std::pow(10, random.uniform(-3, 2));
     const Numbers achieved = seen.along(goal, SeenGoals::draw_way(scales, random), share);
@@ -57,10 +58,11 @@ std::optional<Criterion> sparse_criterion(const GoalOracle& oracle, std::span<co
     far += share > 10;
     like_goal += share > 10 && value == at_goal;
   }
-  if (values.size() != 2) return std::nullopt;
+  if (values.size() < 2 || std::ssize(values) > most_values) return std::nullopt;
   // A reward is higher on success. What is low at the goal, and only near it, is a cost.
   const bool cost = at_goal == *values.begin() && 2 * like_goal < far;
-  return Criterion{oracle.name, (*values.begin() + *values.rbegin()) / 2, !cost};
+  const auto lower = cost ? values.begin() : std::prev(values.end(), 2);
+  return Criterion{oracle.name, (*lower + *std::next(lower)) / 2, !cost};
 }
 
 std::optional<Criterion> flagged_criterion(const GoalOracle& oracle, const Probe& flag,

@@ -8,9 +8,10 @@
 // Which of an oracle's values mean success.
 namespace hindsight::hac {
 
-// For an oracle that has just two values around these goals, as a sparse reward has.
+// For an oracle that has from two to `most_values` values around these goals, as a sparse reward
+// has.
 std::optional<Criterion> sparse_criterion(const GoalOracle& oracle, std::span<const Numbers> goals,
-                                          const SeenGoals& seen);
+                                          const SeenGoals& seen, int most_values);
 
 // For a dense one, if `flag` is set wherever the oracle is past some value. The flag's centre is
 // the achieved goal.

@@ -16,6 +16,7 @@ namespace {
 
 // A region may depend on where the goal is.
 constexpr int kGoals = 20;
+constexpr int kMostSparseValues = 4;
 constexpr int kWaysForOracle = 16;
 constexpr int kWaysForFlag = 10;
 // Random steps, where the goal cannot be placed.
@@ -89,8 +90,10 @@ class Derivation {
   }
 
   DerivedTest run() {
+    // Where a reward has penalties too, its best value is success, unless a flag can tell.
+    const int most_values = trials_->flagged() ? 2 : kMostSparseValues;
     for (const GoalOracle& oracle : oracles_) {
-      if (const auto criterion = sparse_criterion(oracle, goals_, *seen_)) {
+      if (const auto criterion = sparse_criterion(oracle, goals_, *seen_, most_values)) {
         return from_oracle(oracle, *criterion, oracle.name);
       }
     }
@@ -101,7 +104,9 @@ class Derivation {
           "info[\"success\"]. Give tolerance=, or success_key= if its flag has another name");
     }
     if (seen_ && trials_->can_place_goal(task_->goal)) {
-      if (auto found = from_placed_goals()) return *std::move(found);
+      do {
+        if (auto found = from_placed_goals()) return *std::move(found);
+      } while (trials_->stop_leading_goal());
     }
     return {watch(), flag_name_};
   }
@@ -125,11 +130,22 @@ class Derivation {
     }
     const Projection sketch = sketch_region(task_->goal, probes, *seen_, spans_);
     Random random(0, Purpose::kProbe);
-    const bool surrounds_goal = std::ranges::all_of(probes, [&](const Probe& probe) {
-      const auto near = rim(scaled(sketch, 0.25), probe.centre, *seen_, 4, 0, random);
-      return std::ranges::all_of(near, probe.reached);
-    });
-    return {sketch, source, criterion, surrounds_goal};
+    // Of the points that lie this share of the sketch from a goal.
+    const auto share_reached = [&](double share) {
+      double reached = 0;
+      for (const Probe& probe : probes) {
+        const auto near = rim(scaled(sketch, share), probe.centre, *seen_, 4, 0, random);
+        reached += std::ranges::count_if(near, probe.reached) / static_cast<double>(near.size());
+      }
+      return reached / probes.size();
+    };
+    if (probes[0].reached(probes[0].centre) && share_reached(1e-3) == 0) {
+      throw InputError(fmt::format(
+          "{} counts only a goal that is met exactly, which real numbers never are. Give the "
+          "environment a tolerance",
+          source));
+    }
+    return {sketch, source, criterion, share_reached(0.25) == 1};
   }
 
   std::optional<DerivedTest> from_placed_goals() {

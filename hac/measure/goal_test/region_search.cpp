@@ -13,8 +13,8 @@ namespace {
 
 using Region = Projection::Region;
 
-constexpr double kSmallest = 1e-6;
-constexpr double kLargest = 1e6;
+// Tolerances are looked for within this factor of 1, and of the goals' extent.
+constexpr double kWidestFactor = 1e6;
 constexpr double kPrecision = 1e-4;
 constexpr double kPi = std::numbers::pi;
 // Two axes share a norm if this share of the tolerance along both at once is too much.
@@ -24,7 +24,8 @@ constexpr double kCorner = 0.97;
 struct Axis {
   int first;
   int size = 1;
-  double turn = 0;  // after which it wraps, if it does
+  double extent = 1;  // of the goals seen
+  double turn = 0;    // after which it wraps, if it does
   double tolerance = 0;
 
   // A unit vector's tip moves by a chord of `length`.
@@ -48,8 +49,11 @@ struct Axis {
 
   // Beyond it, the way leads back again.
   double farthest() const {
-    return size > 1 ? std::numbers::sqrt2 : turn > 0 ? turn / 2 : kLargest;
+    return size > 1   ? std::numbers::sqrt2
+           : turn > 0 ? turn / 2
+                      : kWidestFactor * std::max(extent, 1.0);
   }
+  double nearest() const { return std::min(extent, 1.0) / kWidestFactor; }
 };
 
 using Group = std::vector<Axis>;
@@ -67,6 +71,7 @@ std::vector<Axis> find_axes(const Probe& probe, const SeenGoals& seen, const Num
   for (int first = 0; first < seen.size(); first += axes.back().size) {
     const auto unit = std::ranges::find(seen.unit_vectors, first, &SeenGoals::UnitVector::first);
     Axis& axis = axes.emplace_back(Axis{first, unit == seen.unit_vectors.end() ? 1 : unit->size});
+    if (seen.extents[first] > 0) axis.extent = seen.extents[first];
     if (axis.size == 1) axis.turn = find_turn(probe, axis, spans[first]);
   }
   return axes;
@@ -78,8 +83,8 @@ double find_reach(const Probe& probe, const Axis& axis, int side, double likely)
     return probe.reached(axis.moved(probe.centre, side * gap));
   };
   if (inside(axis.farthest())) return kIgnored;
-  const Bracket found = bisect(inside, {kSmallest, axis.farthest()}, kPrecision, likely);
-  return found.low == kSmallest ? 0 : found.shortest_decimal();
+  const Bracket found = bisect(inside, {axis.nearest(), axis.farthest()}, kPrecision, likely);
+  return found.low == axis.nearest() ? 0 : found.shortest_decimal();
 }
 
 // Whole numbers are often compared for equality, perhaps up to rounding.
@@ -219,17 +224,17 @@ Projection sketch_region(Projection goal, std::span<const Probe> probes, const S
     axis.tolerance = kIgnored;
     for (const Probe& probe : probes.first(std::min(probes.size(), kMostProbes))) {
       if (!probe.reached(probe.centre)) continue;
-      for (const int side : {1, -1}) {
-        const double reach = find_reach(probe, axis, side, axis.tolerance);
-        if (reach > 0) axis.tolerance = std::min(axis.tolerance, reach);
-      }
+      const double ahead = find_reach(probe, axis, 1, axis.tolerance);
+      const double behind = find_reach(probe, axis, -1, axis.tolerance);
+      const double reach =
+          ahead + behind < kIgnored ? (ahead + behind) / 2 : std::min(ahead, behind);
+      if (reach > 0) axis.tolerance = std::min(axis.tolerance, reach);
     }
     bounded |= axis.tolerance != kIgnored;
   }
   // No number is ignored, since it may count where no probe went.
   for (Axis& axis : axes) {
-    const double extent = seen.extents[axis.first] > 0 ? seen.extents[axis.first] : 1;
-    if (axis.tolerance == kIgnored) axis.tolerance = bounded ? extent : kShareOfExtent * extent;
+    if (axis.tolerance == kIgnored) axis.tolerance = axis.extent * (bounded ? 1 : kShareOfExtent);
     if (seen.whole[axis.first]) axis.tolerance = std::max(axis.tolerance, 0.5);
     set_axis(axis, Coordinate::kAlone, 2, goal);
   }

@@ -134,6 +134,15 @@ class SurveyAdapter(ContinuousAdapter):
     def oracles(self) -> list[str]:
         return [name for name in super().oracles() if self.oracle(name).works()]
 
+    def faults(self) -> list[str]:
+        """Why functions that the environment has could not be used."""
+        tried = [(name, self.oracle(name)) for name in super().oracles() if self._info is not None]
+        return [
+            f"{name}(achieved_goal, desired_goal, info) raises {oracle.error!r}"
+            for name, oracle in tried
+            if not oracle.works() and not isinstance(oracle.error, NotImplementedError)
+        ]
+
     def step_with_goal(self, goal: Array, action: NDArray[np.float32]) -> Report | None:
         holder = self._env.unwrapped
         changes = self._with_attributes_at(goal) or self._with_reward_for(goal)
@@ -142,11 +151,11 @@ class SurveyAdapter(ContinuousAdapter):
         originals = {name: vars(holder)[name] for name in changes if name in vars(holder)}
         vars(holder).update(changes)
         try:
-            state, achieved, reported, *rest = self.step(action)
+            report = self.step(action)
             # An environment may draw its next goal after it has made the observation.
             now = [vars(holder).get(name) for name in changes]
             drawn = [new for new, old in zip(now, changes.values(), strict=True) if new is not old]
-            return state, achieved, np.array(drawn[0]) if drawn else reported, *rest
+            return (*report[:2], np.array(drawn[0]), *report[3:]) if drawn else report
         finally:
             for name in changes:
                 vars(holder).pop(name, None)

@@ -58,7 +58,12 @@ def continuous_task(env: Env, given: Overrides) -> tuple[ContinuousTask, int, li
     size = _goal_size(env, draft)
     tolerances, region = _tolerances(given, size), _region(given, draft.projection)
     adapter = SurveyAdapter(env, draft, given.goal, _flags(given))
-    found, assumptions, steps, notes = _core.survey(adapter, draft, tolerances, region)
+    try:
+        found, assumptions, steps, notes = _core.survey(adapter, draft, tolerances, region)
+    except InputError as error:
+        if faults := adapter.faults():
+            raise InputError(". ".join([str(error), *faults])) from None
+        raise
     if given.success_key not in ("auto", adapter.success_key):
         raise InputError(
             f"success_key is {given.success_key!r}, but info has only {sorted(adapter.info_keys)}"

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hindsight._core import InputError
 
@@ -27,7 +26,7 @@ class Layout:
     discrete_action: tuple[str, Sequence[int]] | None = None
     """The type and shape of an action that is made of whole numbers."""
 
-    def action(self, numbers: NDArray[np.float32]) -> Any:
+    def action(self, numbers: Any) -> Any:
         """A discrete action as its space has it; any other stays flat."""
         if not self.discrete_action:
             return numbers

@@ -27,6 +27,7 @@ class Oracle:
         # Not the space's own type, in which a goal that is moved far would overflow.
         self._whole = not np.issubdtype(space.dtype, np.floating)
         self._goal = np.array(goal, float).ravel()
+        self.error: Exception | None = None
 
     def works(self) -> bool:
         return bool(self._forms)
@@ -50,30 +51,21 @@ class Oracle:
         pair may take a batch without an error, and mix up its rows."""
         size = self._goal.size
         count = max(size + 1, 16)
-        offsets = np.geomspace(1e-4, 1, count)[:, None] * np.cos(np.arange(count * size)).reshape(
-            count, size
-        )
+        ways = np.cos(np.arange(count * size)).reshape(count, size)
         goals = np.tile(self._goal, (count, 1))
-        achieved = goals + offsets
-        forms: list[_Form] = []
-        first: Array | None = None
-        for form in (self._one_by_one, self._with_one_info, self._with_infos):
-            try:
-                with np.errstate(all="ignore"):
-                    values = form(self._rows(achieved), self._rows(goals))
-            except Exception:  # it wants another form, is only declared, or is missing
-                values = self._at_goal(form, goals) if not forms else None
-            if values is not None and (first is None or np.allclose(values, first, equal_nan=True)):
-                first = values if first is None else first
-                forms.append(form)
-        return forms
-
-    def _at_goal(self, form: _Form, goals: Array) -> Array | None:
-        """For a function that refuses goals beside the environment's own."""
-        try:
-            return form(self._rows(goals), self._rows(goals))
-        except Exception:
-            return None
+        # Some functions refuse all but the goals that an episode has.
+        for achieved in (goals + np.geomspace(1e-6, 1e4, count)[:, None] * ways, goals):
+            results: dict[_Form, Array] = {}
+            for form in (self._one_by_one, self._with_one_info, self._with_infos):
+                try:
+                    with np.errstate(all="ignore"):
+                        results[form] = form(self._rows(achieved), self._rows(goals))
+                except Exception as error:  # it wants another form, or is only declared
+                    self.error = self.error or error
+            if results:
+                first = next(iter(results.values()))
+                return [f for f, got in results.items() if np.allclose(got, first, equal_nan=True)]
+        return []
 
     def _rows(self, goals: Array) -> _Rows:
         rows = np.rint(goals).astype(np.int64) if self._whole else goals.copy()

@@ -61,7 +61,7 @@ TEST(Survey, FindsStepLimitProjectionAndToleranceFromEndingsAlone) {
 }
 
 // Far from zero, with a sparse reward for a box and no flag.
-class Field final : public GoalEnvironment {
+class Field : public GoalEnvironment {
  public:
   static constexpr double kNorthing = 6e6;
 
@@ -101,6 +101,27 @@ TEST(Survey, ReadsAnOracleAndResolvesSmallMovesFarFromZero) {
   environment->step({0, 1}, next);
   EXPECT_NEAR(next[1] - start[1], 0.01, 1e-5);
   EXPECT_NEAR(goal[1] + task.format.goal_origin.at(1), Field::kNorthing, 1e-5);
+}
+
+// Success is to stand north of the goal, by less than 2.
+class Lookout final : public Field {
+ public:
+  std::vector<GoalOracle> oracles() override {
+    return {{"reward", [](const Numbers& at, const Numbers& goal) {
+               return std::abs(at[0] - goal[0]) < 1 && std::abs(at[1] - goal[1] - 1) < 1 ? 1.0
+                                                                                         : 0.0;
+             }}};
+  }
+};
+
+TEST(Survey, LeavesAnOddRegionToItsOracle) {
+  Task given = spaces_of_size(2);
+  given.step_limit = kLimit;
+  const Task task = survey(std::make_shared<Lookout>(), given).task;
+  ASSERT_TRUE(task.goal.judge);
+  EXPECT_EQ(task.goal.judge(Vector{0, 1.5F, 0, -0.1F, 2, 1}, Vector(6, 0)),
+            (std::vector{true, false, false}));
+  EXPECT_TRUE(task.has_context);
 }
 
 struct Body {

@@ -190,8 +190,9 @@ def by_info(self, achieved, desired, info):
             10 * disc(*each[:2]) for each in zip(a[:, :], d, info, strict=True)
         ],
         by_info,
+        lambda self, a, d, info: disc(a, d) - 5.0 * (abs(a).max(-1) > 1.5),
     ],
-    ids=["zero or one", "a cost", "batches only", "needs info"],
+    ids=["zero or one", "a cost", "batches only", "needs info", "a penalty too"],
 )
 def test_each_style_of_sparse_reward(reward):
     class Styled(Mover):
@@ -254,6 +255,32 @@ def test_a_reward_that_is_no_goal_test_is_refused(test):
         HAC(Mover(test, [1, 1], flag=False))
 
 
+def test_a_reward_that_raises_is_named():
+    class Terse(Mover):
+        def compute_reward(self, achieved, desired, info):
+            return info["radius"]
+
+    with pytest.raises(InputError, match=r"compute_reward\(.*raises KeyError\('radius'\)"):
+        HAC(Terse(disc, [1, 1], flag=False))
+
+
+def test_real_numbers_that_must_be_equal_are_refused():
+    with pytest.raises(InputError, match="met exactly"):
+        HAC(Mover(lambda a, d: (a == d).all(-1), [1, 1]))
+
+
+@pytest.mark.parametrize("unit", [1e-7, 1e7])
+def test_units_do_not_matter(unit):
+    agent = HAC(Mover(lambda a, d: disc(a / unit, d / unit), [unit] * 2))
+    assert tolerances(agent) == pytest.approx([0.15 * unit] * 2, abs=0, rel=1e-4)
+    assert agent.task.criterion is None
+
+
+def test_hiro_leaves_out_a_number_that_does_not_count():
+    agent = HAC(Mover(lambda a, d: abs(a - d)[..., 0] < 0.1, [1, 1]), learner="hiro")
+    assert agent.train(12_000, target_success=0.8).solved
+
+
 def test_an_image_is_refused():
     env = Reacher()
     env.observation_space["observation"] = spaces.Box(0, 255, (32, 32, 3), np.uint8)
@@ -281,6 +308,15 @@ class Chased(Mover):
         return super().step(action)
 
 
+class Fled(Chased):
+    """It judges a step before it moves the goal."""
+
+    def step(self, action):
+        _, *result = Mover.step(self, action)
+        self.goal = self.goal + 0.02
+        return self.observe(), *result
+
+
 class Told(gymnasium.Wrapper):
     """A flat observation, with the goal in every info."""
 
@@ -303,6 +339,8 @@ class Told(gymnasium.Wrapper):
         (Chased, {}),
         (lambda: Chased(flag=False), {}),
         (lambda: Chased(dense=True), {}),
+        (Fled, {}),
+        (lambda: Fled(dense=True), {}),
         (Told, {"projection": [0, 1], "goal_key": "aim"}),
         (lambda: wrappers.FlattenObservation(Chased()), {"projection": [0, 1], "goal_at": [4, 5]}),
     ],
