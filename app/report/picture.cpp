@@ -153,7 +153,7 @@ std::string drawing(const Scene& scene, const WorldScene& world, const Trace& tr
     legend += fmt::format("\n{} where the episode ended", pens.stop());
   }
   mark(trace.states.front(), world.state, pens.start());
-  mark(trace.goal, world.goal, pens.goal());
+  mark(trace.goals.empty() ? trace.goal : trace.goals.back(), world.goal, pens.goal());
 
   std::string text;
   for (int line = 0; line < raster.rows; ++line) {

@@ -101,7 +101,7 @@ Json track_data(const Track& track) {
     return part ? Json{{"tolerance", number(part->tolerance)}, {"ball", part->ball}} : Json();
   };
   return {{"name", track.name},
-          {"wraps", track.coordinate.wraps()},
+          {"turn", track.coordinate.wraps() ? track.coordinate.turn : 0},
           {"regions", list(track.parts, region)}};
 }
 
@@ -181,9 +181,14 @@ struct EpisodeWriter {
   Json operator()(const Trace& trace) const {
     const int steps = static_cast<int>(trace.states.size()) - 1;
     const int stride = std::max((steps + kMostFrames - 1) / kMostFrames, 1);
-    std::vector<Vector> frames;
-    for (int step = 0; step < steps; step += stride) frames.push_back(trace.states[step]);
-    frames.push_back(trace.states.back());
+    const auto at_frames = [&](const std::vector<Vector>& points) {
+      std::vector<Vector> kept;
+      if (points.empty()) return kept;
+      for (int step = 0; step < steps; step += stride) kept.push_back(points[step]);
+      kept.push_back(points.back());
+      return kept;
+    };
+    const std::vector<Vector> frames = at_frames(trace.states);
 
     Json subgoals = Json::array();
     for (const Trace::Subgoal& subgoal : trace.subgoals) {
@@ -197,6 +202,8 @@ struct EpisodeWriter {
             {"steps", steps},
             {"stride", stride},
             {"goal", goal_data(top, trace.goal)},
+            {"goals", list(at_frames(trace.goals),
+                           [this](const Vector& goal) { return goal_data(top, goal); })},
             {"states", list(frames, [this](const Vector& state) { return state_data(state); })},
             {"subgoals", std::move(subgoals)},
             {"routes", graph ? routes_data(frames, trace.goal) : Json()},

@@ -61,7 +61,10 @@ Scene with_effector(Scene scene, const hac::Task& task, std::span<const Trace> e
   }
   const std::vector<hac::Coordinate>& goal = task.goal.coordinates;
   const auto index = &hac::Coordinate::index;
-  if (goal.size() > 2 || episodes.empty() || std::ranges::any_of(goal, &hac::Coordinate::wraps) ||
+  const auto is_length = [](const hac::Coordinate& each) {
+    return !each.wraps() && !each.ignored();
+  };
+  if (goal.size() > 2 || episodes.empty() || !std::ranges::all_of(goal, is_length) ||
       !std::ranges::equal(goal, task.subgoal.coordinates, {}, index, index)) {
     return scene;
   }
@@ -78,6 +81,7 @@ Scene with_effector(Scene scene, const hac::Task& task, std::span<const Trace> e
   };
   for (const Trace& episode : episodes) {
     show(episode.goal, world.goal);
+    for (const Vector& moved : episode.goals) show(moved, world.goal);
     for (const Vector& state : episode.states) {
       show(state, world.state);
       show(state, effector);

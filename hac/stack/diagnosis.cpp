@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -84,7 +85,12 @@ bool Diagnosis::note_if_outside(const Vector& goal) {
   for (int i = 0; i < goal_space().size(); ++i) {
     const Coordinate& coordinate = goal_space().coordinates[i];
     const float beyond = std::abs(goal[i] - visited_[i].centre()) - visited_[i].radius();
-    if (coordinate.wraps() || beyond <= coordinate.tolerance) continue;
+    const auto holds_it = [i](const Quaternion& each) {
+      return i >= each.first && i < each.first + 4;
+    };
+    const bool turns =
+        coordinate.wraps() || std::ranges::any_of(goal_space().quaternions, holds_it);
+    if (turns || beyond <= coordinate.tolerance) continue;
     tally_.outside_coordinate = i;
     tally_.outside_value = goal[i];
     return true;

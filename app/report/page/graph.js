@@ -36,11 +36,11 @@ function graphView(width, height, episode) {
   if (data.map) return mapView(data.map, width, height);
   const points = [
     ...graph.squares.flatMap((square) => square.corners),
-    ...(episode ? [episode.goal, ...episode.states].map(onAxes) : []),
+    ...(episode ? [episode.goal, ...episode.goals, ...episode.states].map(onAxes) : []),
   ];
   const tracks = onAxes(data.tracks);
-  const spans = tracks.map(({ wraps }, axis) => {
-    if (wraps) return [-Math.PI, Math.PI];
+  const spans = tracks.map(({ turn }, axis) => {
+    if (turn) return [-turn / 2, turn / 2];
     return points.length ? extent(points.map((point) => point[axis])) : [0, 1];
   });
   return planeView(tracks, spans, width, height);
@@ -49,8 +49,8 @@ function graphView(width, height, episode) {
 // A table's angles run from 0 to 2π and a plot's from −π to π, so they are drawn twice.
 function placings({ place }) {
   let turns = [[0, 0]];
-  onAxes(data.tracks).forEach(({ wraps }, axis) => {
-    if (wraps) turns = turns.flatMap((turn) => [turn, turn.with(axis, 2 * Math.PI)]);
+  onAxes(data.tracks).forEach(({ turn }, axis) => {
+    if (turn) turns = turns.flatMap((shift) => [shift, shift.with(axis, turn)]);
   });
   return turns.map((turn) => (point) => place(point.map((value, axis) => value - turn[axis])));
 }
@@ -135,8 +135,10 @@ function graphPanel(episode, width) {
   const trail = svg("path", { class: "line", style: tint(0) });
   const body = svg("circle", { id: "body", class: "pin", style: tint(0), r: 5.5 });
   world.append(trail);
-  node.append(body, flag(place(onAxes(episode.goal))));
+  const goalFlag = flag([0, 0]);
+  node.append(body, goalFlag);
   const show = ({ frame }) => {
+    moveTo(goalFlag, place(onAxes(goalAt(episode, frame))));
     showRoute(frame, states[frame]);
     fill(trail, { d: wrappedLine(states.slice(0, frame + 1), onAxes(data.tracks), place) });
     moveTo(body, place(states[frame]));

@@ -1,18 +1,18 @@
 "use strict";
 
-// Brings angles into ±π, and sorts the subgoals by the level that proposed them.
+// Brings angles within half a turn, and sorts the subgoals by the level that proposed them.
 function prepared(episode) {
   const wrap = (point) =>
-    point.map((value, index) =>
-      data.tracks[index].wraps && known(value)
-        ? Math.atan2(Math.sin(value), Math.cos(value))
-        : value,
-    );
+    point.map((value, index) => {
+      const { turn } = data.tracks[index];
+      return turn && known(value) ? value - turn * Math.round(value / turn) : value;
+    });
   const proposals = range(data.levels).map(() => []);
   for (const [level, step, steps, reached, point] of episode.subgoals) {
     proposals[level].push({ level, step, steps, reached, point: wrap(point) });
   }
-  return { ...episode, goal: wrap(episode.goal), states: episode.states.map(wrap), proposals };
+  const [states, goals] = [episode.states, episode.goals].map((points) => points.map(wrap));
+  return { ...episode, goal: wrap(episode.goal), states, goals, proposals };
 }
 
 function pointText(point) {
@@ -52,7 +52,7 @@ function goalStack() {
 
   return (episode, { frame, present }) => {
     const state = episode.states[frame];
-    task.textContent = pointText(episode.goal);
+    task.textContent = pointText(goalAt(episode, frame));
     levels[0].textContent = data.map?.hasObject
       ? `now at ${pointText(actorOf(state))}, with the object at ${pointText(state.slice(0, 2))}`
       : `now at ${pointText(state)}`;

@@ -6,6 +6,8 @@
 
 const stepOf = ({ stride, steps }, frame) => Math.min(frame * stride, steps);
 
+const goalAt = ({ goal, goals }, frame) => goals[frame] ?? goal;
+
 const kGoalTint = "--c: var(--goal)";
 
 const flag = ([x, y]) => svg("path", { class: "flag", d: `M${x} ${y}v-19l13 4.5l-13 4.5` });
@@ -119,7 +121,7 @@ function mapStage(episode, width, zoomed) {
   const path = episode.states.map(actorOf).map(place);
   const travelled = prefixes(path.map((point, index) => (index ? "L" : "M") + pair(point)));
 
-  add(moveTo(region(data.levels - 1, unit, kGoalTint), place(episode.goal)));
+  const goalArea = add(region(data.levels - 1, unit, kGoalTint));
   const showObject = data.map.hasObject && drawObject(view, episode);
   const showRoute = graph && drawRoute(view, episode);
   if (!graph) add(svg("path", { class: "line ahead", style: tint(0), d: polyline(path) }));
@@ -147,7 +149,7 @@ function mapStage(episode, width, zoomed) {
   }
   const radius = clamp(data.map.bodyRadius * unit, 5, 14);
   const body = add(svg("circle", { id: "body", class: "pin", style: tint(0), r: radius }));
-  add(flag(place(episode.goal)));
+  const goalFlag = add(flag([0, 0]));
   const stop = add(svg("path", { class: "line trail bad" }));
 
   function show({ time, frame, step, present }) {
@@ -159,6 +161,7 @@ function mapStage(episode, width, zoomed) {
     fill(trail, { d: `${travelled(frame + 1)}L${pair(here)}` });
     fill(stop, { d: step === episode.steps && !episode.success ? cross(here, radius + 2) : "" });
     moveTo(body, here);
+    for (const mark of [goalArea, goalFlag]) moveTo(mark, place(goalAt(episode, frame)));
     follow(here);
     let below = here;
     for (const { level, points, earlier, past, link, area, mark } of levels) {
@@ -177,7 +180,7 @@ function mapStage(episode, width, zoomed) {
 
 // The line through `points`, lifted wherever an angle comes round.
 function wrappedLine(points, tracks, place) {
-  const jumps = (a, b) => tracks.some(({ wraps }, i) => wraps && Math.abs(a[i] - b[i]) > Math.PI);
+  const jumps = (a, b) => tracks.some(({ turn }, i) => turn && Math.abs(a[i] - b[i]) > turn / 2);
   return points
     .map(
       (point, index) =>
@@ -191,9 +194,9 @@ function trackPanel(episode, index, width, height) {
   const last = episode.steps;
   const values = episode.states.map((state) => state[index]);
   // A box spans a goal's tolerance, and the time for which `level` pursued it.
-  const boxes = (level, goals) =>
-    goals
-      .filter(({ point }) => known(point[index]))
+  const boxes = (level, pursuits) =>
+    pursuits
+      .filter(({ point }) => known(point[index]) && known(track.regions[level].tolerance))
       .map(({ point, step, steps }) => {
         const { tolerance } = track.regions[level];
         return [
@@ -203,11 +206,14 @@ function trackPanel(episode, index, width, height) {
           point[index] + tolerance,
         ];
       });
+  const goals = episode.goals.length
+    ? episode.goals.map((point, at) => ({ point, step: stepOf(episode, at), steps: episode.stride }))
+    : [{ point: episode.goal, step: 0, steps: last }];
   const layers = range(data.levels)
     .reverse()
     .map((level) =>
       level === data.levels - 1
-        ? [kGoalTint, boxes(level, [{ point: episode.goal, step: 0, steps: last }])]
+        ? [kGoalTint, boxes(level, goals)]
         : [tint(level + 1), boxes(level, episode.proposals[level + 1])],
     );
 

@@ -78,7 +78,7 @@ class PageTest(unittest.TestCase):
 
     def test_every_page_fits_a_phone_without_errors_or_network(self):
         pages = sorted(self.folder.glob("*.html"))
-        self.assertEqual(len(pages), 19)
+        self.assertEqual(len(pages), 20)
         for page in pages:
             with self.subTest(page.stem):
                 self.browser.open(page, width=340, dark=True)
@@ -151,6 +151,13 @@ class PageTest(unittest.TestCase):
               Math.hypot(x - e, y - f);
             }}""")
             self.assertLess(gap, 1)
+
+    def test_player_follows_a_goal_that_moves_round_a_dial_in_degrees(self):
+        self.open("dial")
+        for step, goal in [(0, "(100, 1)"), (2, "(160, 1)"), (3, "(-170, 1)")]:
+            self.scrub(step)
+            self.assertEqual(self.texts("#stack span")[0].replace("\N{MINUS SIGN}", "-"), goal)
+        self.assertEqual(self.shapes("#stage .region"), 7)
 
     def test_each_level_has_its_own_colour(self):
         for dark in [False, True]:

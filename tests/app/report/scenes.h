@@ -58,6 +58,34 @@ inline hac::Task drifting_point(int size, bool angle = false) {
   return task;
 }
 
+// A dial in degrees, whose goal turns by 30 in each step. The goal's second number does not count.
+inline hac::Task turning_dial() {
+  struct Dial final : Environment<Vector> {
+    void reset(const EpisodeKey& /*episode*/, Vector& state, Vector& goal) override {
+      state = {0, 1};
+      goal = target = {100, 1};
+    }
+    Ending step(const Vector& action, Vector& state) override {
+      state[0] += action[0] / 10;
+      return Ending::kNone;
+    }
+    bool move_goal(Vector& goal) override {
+      target[0] += 30;
+      goal = target;
+      return true;
+    }
+    Vector target;
+  };
+  hac::Task task;
+  task.make_environment = [] { return std::make_unique<Dial>(); };
+  task.step_limit = 6;
+  task.state_size = 2;
+  task.action_bounds = {{-1, 1}};
+  task.goal.coordinates = {{.index = 0, .tolerance = 5, .angle = true, .turn = 360},
+                           {.index = 1, .tolerance = hac::kIgnored}};
+  return task;
+}
+
 // A hand, the state's last two numbers, drags an object once it is near.
 inline hac::Task dragged_object() {
   static constexpr float kSpeed = 0.2F;

@@ -81,6 +81,7 @@ void write_runs(const std::string& text) {
   };
   write_run("angle", hac::Agent(car, quick, networks), NoMap{}, 0);
 
+  write_run("dial", hac::Agent(turning_dial(), {.levels = 1, .threads = 1}), NoMap{}, 0);
   write_run("object", hac::Agent(dragged_object(), {.levels = 2, .threads = 1}), NoMap{}, 3000);
   write_run("flat_object", hac::Agent(dragged_object(), {.levels = 1, .threads = 1}), NoMap{}, 0);
 }
