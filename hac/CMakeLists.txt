@@ -29,6 +29,7 @@ hindsight_library(hac
   table/atlas.cpp
   table/cells.cpp
   table/lattice.cpp
+  table/switches.cpp
   table/table_actor.cpp
   table/table_chooser.cpp
   task.cpp

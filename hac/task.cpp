@@ -101,6 +101,9 @@ void Task::validate() const {
   }
   heading.validate(state_size);
   for (const Category& each : categories) each.validate(state_size);
+  for (const Switch& each : switches) {
+    check_range("an index in switches", each.index, Range::closed(0, state_size - 1));
+  }
   for (const int index : distractions) {
     check_range("an index in distractions", index, Range::closed(0, state_size - 1));
   }

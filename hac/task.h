@@ -12,6 +12,7 @@
 #include <hindsight/common/task/environment.h>
 #include <hindsight/hac/goals/projection.h>
 #include <hindsight/hac/measure/observation_format.h>
+#include <hindsight/hac/table/switches.h>
 #include <hindsight/hac/views/categories.h>
 #include <hindsight/hac/views/heading.h>
 
@@ -38,6 +39,9 @@ struct Task : TaskOf<Vector> {
   bool may_be_walker = true;
   // The state's numbers that a level 0 under a table does not see.
   std::vector<int> distractions;
+  // A table on top learns its ways apart for each setting of these, and the levels below do not see
+  // them. Measuring looks for them if they are left out.
+  std::vector<Switch> switches;
   // The way to a goal depends on more than where the body is, so `top=auto` takes no table.
   bool has_context = false;
   // Episodes can end away from the goal. Measuring sets it if random actions made one do so.

@@ -216,7 +216,7 @@ struct EpisodeWriter {
   const std::vector<Track>& tracks;
   const std::optional<TableGraph>& graph;
   std::optional<hac::Policy>& policy;  // there if the graph is
-  int top = agent.options().levels - 1;
+  int top;
 };
 
 // The first of the run's test episodes, whatever becomes of them.
@@ -267,19 +267,20 @@ std::string text(const Json& data) {
 
 std::string run_report(Agent& agent, const Scene& given, const RunFacts& facts) {
   const auto* stack = dynamic_cast<const hac::Agent*>(&agent);
+  const int levels = agent.summary().levels;  // of the policy, which another stack may have given
   const std::vector<Trace> traces = play(agent, facts);
   const Scene scene = stack != nullptr ? with_effector(given, stack->task(), traces) : given;
   const std::vector<Track> tracks = tracks_of(agent, scene);
   std::optional<TableGraph> graph;
   std::optional<hac::Policy> policy;
   if (const hac::Atlas* atlas = atlas_of(agent)) {
-    graph.emplace(*atlas, tracks, agent.options().levels - 1);
+    graph.emplace(*atlas, tracks, levels - 1);
     policy = stack->policy();
   }
-  const EpisodeWriter episode{agent, scene, tracks, graph, policy};
+  const EpisodeWriter episode{agent, scene, tracks, graph, policy, levels - 1};
   const Json data = {
       {"title", facts.title.empty() ? agent.terms().name : facts.title},
-      {"levels", agent.options().levels},
+      {"levels", levels},
       {"discrete", dynamic_cast<const hierq::Agent*>(&agent) != nullptr},
       {"hiro", stack != nullptr && !stack->plan().reaches_subgoals},
       {"holds", stack != nullptr && stack->space().hierarchy.holds_goal},

@@ -65,7 +65,7 @@ std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes)
 }
 
 Place scaled(Place place, float factor) {
-  for (float& part : place) part *= factor;
+  for (int axis = 0; axis < kMaxAxes; ++axis) place[axis] *= factor;
   return place;
 }
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include <hindsight/hac/measure/context.h>
@@ -8,6 +10,8 @@ namespace {
 
 constexpr int kEpisodes = 3;
 constexpr int kEpisodeSteps = 10;
+// A little less than a random episode, so that a switch may flip once in each.
+constexpr int kFewestStepsForAFlip = 40;
 
 // Which numbers come out differently when the same episode is played with other actions, or only
 // repeat the goal.
@@ -43,7 +47,39 @@ std::vector<bool> follow_actions(const Task& task, std::uint64_t seed, std::int6
   return follows;
 }
 
+bool is_in(const Projection& goal, int index) {
+  return std::ranges::any_of(goal.coordinates, [index](const Coordinate& each) {
+    return each.index == index || each.sine_index == index;
+  });
+}
+
+std::optional<Switch> as_switch(int index, std::span<const Step> steps) {
+  std::map<float, int> counts;
+  int flips = 0;
+  for (const Step& step : steps) {
+    ++counts[step.state[index]];
+    ++counts[step.next_state[index]];
+    flips += step.change(index) != 0;
+    if (counts.size() > 2) return std::nullopt;
+  }
+  if (counts.empty() || flips * kFewestStepsForAFlip > std::ssize(steps)) return std::nullopt;
+  const auto count = [](const auto& value) { return value.second; };
+  return Switch{index, std::ranges::max_element(counts, {}, count)->first};
+}
+
 }  // namespace
+
+std::vector<Switch> find_switches(const Task& task, std::span<const Step> steps) {
+  std::vector<Switch> found;
+  for (int index = 0; index < task.state_size; ++index) {
+    if (is_in(task.goal, index) || is_in(task.subgoal, index) ||
+        std::ranges::count(task.distractions, index) > 0) {
+      continue;
+    }
+    if (const std::optional<Switch> each = as_switch(index, steps)) found.push_back(*each);
+  }
+  return found;
+}
 
 bool goal_lies_still(const Projection& goal, std::span<const Step> steps) {
   const auto still = [&goal](const Step& step) {
@@ -57,6 +93,7 @@ bool has_context(const Task& task, RandomSteps& seen, std::uint64_t seed) {
   if (goal_lies_still(task.goal, seen.steps)) return true;
   std::vector<bool> explained = follow_actions(task, seed, seen.taken);
   for (const int index : task.distractions) explained[index] = true;
+  for (const Switch& each : task.switches) explained[each.index] = true;
   for (int i = 0; i < task.state_size; ++i) {
     const auto differs = [&](const Step& step) { return step.state[i] != seen.steps[0].state[i]; };
     if (!explained[i] && std::ranges::any_of(seen.steps, differs)) return true;

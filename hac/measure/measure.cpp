@@ -105,6 +105,7 @@ void measure_steps(Task& task, const RandomSteps& seen) {
   task.goal_moves |= seen.goal_moved;
   task.can_fall |= seen.fell;
   if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
+  if (task.switches.empty()) task.switches = find_switches(task, seen.steps);
 }
 
 MeasuredTask measure(Task task, std::uint64_t seed) {

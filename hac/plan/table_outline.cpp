@@ -119,7 +119,9 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
   outline.hierarchy = {chosen.levels, horizon, settings.top_horizon.value_or(task.step_limit),
                        middle};
   outline.subgoals.assign(chosen.levels - 1, {axes, reach});
-  outline.top = [](const Seat& seat) { return std::make_unique<TableChooser>(seat); };
+  outline.top = [switches = task.switches](const Seat& seat) {
+    return std::make_unique<TableChooser>(seat, switches);
+  };
 
   const double patience = std::min<double>(kStuckAttempts * horizon * segments, kMaxStepLimit);
   outline.early_ends = {task.heading, static_cast<int>(patience), axes};

@@ -28,6 +28,9 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
     if (level == 0 && settings.top == Top::kTable) {
       for (const int index : task.distractions) state.drop(index);
     }
+    if (settings.top == Top::kTable) {
+      for (const Switch& each : task.switches) state.drop(each.index);
+    }
     if (level == 0 && settings.own_view && task.heading.suits(goal_space)) {
       OwnFrame::rescale(task.heading, state);
       features.emplace_back(OwnFrame{task.heading});

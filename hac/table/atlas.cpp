@@ -11,20 +11,21 @@ constexpr int kNone = Cells::kNone;
 
 // The way to a goal, on the assumption that all that was never tried works.
 struct Hopeful final : hierq::Search::Problem {
-  Hopeful(const Atlas& atlas, const Place& to, int more_tries)
-      : cells(atlas.cells()), moves(atlas.moves()), goal(to), retries(more_tries) {}
+  Hopeful(const Atlas& known, const Place& to, int more_tries)
+      : atlas(known), cells(known.cells()), goal(to), retries(more_tries) {}
 
-  float cost(int edge) const override { return moves.hopeful_cost(edge, retries); }
+  float cost(int edge) const override {
+    return atlas.possible(edge) ? atlas.moves().hopeful_cost(edge, retries) : hierq::kImpassable;
+  }
   float estimate(int cell) const override {
     return cells.lattice().distance(cells.point(cell), goal);
   }
-  bool is_end(int cell) const override { return cell == goal_cell || !cells.visited(cell); }
+  bool is_end(int cell) const override { return !cells.visited(cell) || cells.covers(cell, goal); }
 
+  const Atlas& atlas;
   const Cells& cells;
-  const hierq::MoveTable& moves;
   const Place& goal;
   int retries;
-  int goal_cell = cells.find(goal);
 };
 
 }  // namespace
@@ -42,6 +43,13 @@ int Atlas::number(const Place& place) {
   return cell;
 }
 
+void Atlas::watch(std::span<const float> state, std::span<const float> next_state) {
+  const int dropped = cells_.watch(state, next_state);
+  for (int cell = 0; dropped != 0 && cell < cells_.size(); ++cell) {
+    if ((cells_.mode(cell) & dropped) != 0) moves_.remove_moves_of(cell);
+  }
+}
+
 int Atlas::visit(const Place& place, float weight, std::int64_t step, int likely) {
   const int cell = likely != kNone && cells_.holds(likely, place) ? likely : number(place);
   if (!cells_.visited(cell)) {
@@ -49,12 +57,15 @@ int Atlas::visit(const Place& place, float weight, std::int64_t step, int likely
     suppose_neighbours(cell);
   }
   cells_.visit(cell, place, weight);
+  if (likely != kNone && cells_.mode(likely) != cells_.mode(cell))
+    cells_.note_entrance(cell, place);
   return cell;
 }
 
 int Atlas::suppose(int from, int to) {
-  return moves_.suppose(from, to,
-                        cells_.lattice().distance(cells_.centre(from), cells_.centre(to)));
+  const float length = cells_.lattice().distance(cells_.centre(from), cells_.centre(to));
+  // A switch may flip within one place.
+  return moves_.suppose(from, to, cells_.mode(from) == cells_.mode(to) ? length : length + 1);
 }
 
 void Atlas::suppose_neighbours(int cell) {
@@ -104,8 +115,9 @@ Roadmap Atlas::roadmap() const {
   for (int edge = 0; edge < graph.edges(); edge += 2) {
     if (!cells_.visited(graph.source(edge)) || !cells_.visited(graph.target(edge))) continue;
     roadmap.graph.join(graph.source(edge), graph.target(edge));
-    roadmap.costs.push_back(moves_.trusted_cost(edge));
-    roadmap.costs.push_back(moves_.trusted_cost(StateGraph::reverse(edge)));
+    for (const int move : {edge, StateGraph::reverse(edge)}) {
+      roadmap.costs.push_back(possible(move) ? moves_.trusted_cost(move) : hierq::kImpassable);
+    }
   }
   return roadmap;
 }

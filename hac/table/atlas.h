@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <hindsight/hac/table/table_actor.h>
@@ -10,7 +11,8 @@
 namespace hindsight::hac {
 
 // What a table has learned of the goal space: its cells, and the moves between them. Each visited
-// cell has a supposed move to the cell beyond each of its faces.
+// cell has a supposed move to the cell beyond each of its faces. Only a move that was seen leads to
+// another mode.
 class Atlas {
  public:
   explicit Atlas(const Lattice& lattice) : cells_(lattice) {}
@@ -22,7 +24,18 @@ class Atlas {
   std::int64_t found_at(int cell) const { return found_at_[cell]; }
   std::size_t bytes() const;
 
-  // Notes that the body was at `place` in `step`, and gives its cell. `likely` is a guess at that.
+  // Whether a move changes the mode, and whether it can be made at all.
+  bool flips(int edge) const {
+    return cells_.mode(moves_.graph().source(edge)) != cells_.mode(moves_.graph().target(edge));
+  }
+  bool possible(int edge) const {
+    return moves_[edge].length != hierq::kImpassable &&
+           (moves_[edge].crossings > 0 || !flips(edge));
+  }
+
+  // Each step comes here before its places are visited, since it may bring a new mode.
+  void watch(std::span<const float> state, std::span<const float> next_state);
+  // Notes that the body was at `place` in `step`, and gives its cell. `likely` is the one before.
   int visit(const Place& place, float weight, std::int64_t step, int likely = Cells::kNone);
   // A hindsight action: the body got from one cell to another.
   void cross(int from, int to);

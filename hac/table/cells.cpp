@@ -20,6 +20,7 @@ std::size_t Cells::bytes() const {
 
 Cells::Key Cells::key_of(const Place& place, int halvings) const {
   Key key{halvings};
+  key.index[kMode] = static_cast<std::int32_t>(place[kMode]);
   for (int i = 0; i < lattice_.axes(); ++i) {
     key.index[i] = static_cast<std::int32_t>(std::floor(place[i] * (1 << halvings)));
   }
@@ -45,7 +46,12 @@ int Cells::find_or_add(const Place& place) {
   keys_.push_back(key);
   points_.push_back(centre(cell));
   weights_.push_back(0);
+  add_mode(mode(cell));
   return cell;
+}
+
+void Cells::add_mode(int mode) {
+  if (std::ranges::count(modes_, mode) == 0) modes_.push_back(mode);
 }
 
 int Cells::nearest(const Place& place) const {
@@ -54,7 +60,7 @@ int Cells::nearest(const Place& place) const {
   best = kNone;
   float least = kNever;
   const auto consider = [&](int cell) {
-    if (cell == kNone || !visited(cell)) return;
+    if (cell == kNone || !visited(cell) || mode(cell) != place[kMode]) return;
     const float distance = lattice_.distance(place, points_[cell]);
     if (distance >= least) return;
     least = distance;
@@ -72,15 +78,34 @@ int Cells::nearest(const Place& place) const {
   return best;
 }
 
+int Cells::locate(const Place& place) const {
+  const auto gap = [&](int cell) {
+    return cell == kNone ? kNever : lattice_.distance(place, points_[cell]);
+  };
+  int best = nearest(place);
+  if (lattice_.switches().empty() || gap(best) <= Lattice::kReach) return best;
+  for (const int other : modes_) {
+    const int cell = nearest(in_mode(place, other));
+    if (gap(cell) < gap(best)) best = cell;
+  }
+  return best;
+}
+
+const Place& Cells::entrance(int cell) const {
+  const auto found = entrances_.find(cell);
+  return found == entrances_.end() ? points_[cell] : found->second.point;
+}
+
 Place Cells::centre(int cell) const {
-  Place place{};
+  Place place = in_mode({}, mode(cell));
   for (int i = 0; i < lattice_.axes(); ++i) place[i] = (keys_[cell].index[i] + 0.5F) * side(cell);
   return place;
 }
 
 bool Cells::touch(int cell, int other) const {
   const float most = 0.501F * (side(cell) + side(other));
-  return std::ranges::all_of(lattice_.way(centre(cell), centre(other)),
+  return mode(cell) == mode(other) &&
+         std::ranges::all_of(lattice_.way(centre(cell), centre(other)),
                              [most](float part) { return std::abs(part) <= most; });
 }
 
@@ -91,41 +116,91 @@ void Cells::visit(int cell, const Place& place, float weight) {
     points_[cell][i] += share * (place[i] - points_[cell][i]);
 }
 
+void Cells::note_entrance(int cell, const Place& place) {
+  auto& [point, count] = entrances_[cell];
+  count += 1;
+  for (int i = 0; i < lattice_.axes(); ++i) point[i] += (place[i] - point[i]) / count;
+}
+
+int Cells::watch(std::span<const float> state, std::span<const float> next_state) {
+  if (lattice_.switches().empty()) return 0;
+  const float distance = lattice_.distance(lattice_.of_state(state), lattice_.of_state(next_state));
+  const int dropped = lattice_.switches().watch(state, next_state, distance);
+  for (int cell = 0; dropped != 0 && cell < size(); ++cell) {
+    if ((mode(cell) & dropped) != 0) weights_[cell] = 0;
+  }
+  return dropped;
+}
+
 bool Cells::split(int cell) {
   if (keys_[cell].halvings == kMostHalvings) return false;
   weights_[cell] = kSplit;
   return true;
 }
 
+void Cells::serialize_entrances(const Archive& archive) {
+  std::vector<std::int32_t> cells;
+  std::vector<Entrance> entrances;
+  for (const auto& [cell, entrance] : entrances_) {
+    cells.push_back(cell);
+    entrances.push_back(entrance);
+  }
+  archive.vector("entrance_cells", cells);
+  archive.vector("entrances", entrances);
+  const auto sound = [](const Entrance& each) {
+    return each.count >= 1 &&
+           std::ranges::all_of(each.point, [](float part) { return std::abs(part) < 1e8F; });
+  };
+  if (cells.size() != entrances.size() || !std::ranges::all_of(entrances, sound)) {
+    archive.refuse("its cells are out of range");
+  }
+  entrances_.clear();
+  for (std::size_t i = 0; i < cells.size(); ++i) entrances_[cells[i]] = entrances[i];
+}
+
 void Cells::serialize(const Archive& archive) {
+  lattice_.serialize(archive);
   archive.vector("cell_weights", weights_);
   const std::size_t count = weights_.size();
   const std::size_t axes = lattice_.axes();
   std::vector<std::int32_t> keys;
+  std::vector<std::int32_t> cell_modes;
   Vector points;
   for (int cell = 0; cell < size(); ++cell) {
+    cell_modes.push_back(mode(cell));
     keys.push_back(keys_[cell].halvings);
     keys.insert(keys.end(), keys_[cell].index.begin(), keys_[cell].index.begin() + axes);
     points.insert(points.end(), points_[cell].begin(), points_[cell].begin() + axes);
   }
   archive.vector("cell_keys", keys);
   archive.vector("cell_points", points);
+  if (lattice_.switches().empty()) {
+    cell_modes.assign(count, 0);
+  } else {
+    archive.vector("cell_modes", cell_modes);
+    serialize_entrances(archive);
+  }
   if (!archive.loading()) return;
 
-  if (keys.size() != count * (axes + 1) || points.size() != count * axes) {
+  if (keys.size() != count * (axes + 1) || points.size() != count * axes ||
+      cell_modes.size() != count) {
     archive.refuse("its cells have fields of unequal size");
   }
   keys_.assign(count, {});
   points_.assign(count, {});
   numbers_.clear();
+  modes_.clear();
   for (int cell = 0; cell < size(); ++cell) {
     Key& key = keys_[cell];
     key.halvings = keys[cell * (axes + 1)];
     std::copy_n(&keys[cell * (axes + 1) + 1], axes, key.index.begin());
     std::copy_n(&points[cell * axes], axes, points_[cell].begin());
+    points_[cell][kMode] = static_cast<float>(key.index[kMode] = cell_modes[cell]);
+    add_mode(mode(cell));
     const float weight = weights_[cell];
     const bool split = weight == kSplit;
-    if (key.halvings < 0 || key.halvings > kMostHalvings - split ||
+    if (mode(cell) < 0 || mode(cell) >= 1 << Switches::kMostBits || key.halvings < 0 ||
+        key.halvings > kMostHalvings - split ||
         !(split || (weight >= 0 && std::isfinite(weight))) ||
         !(lattice_.distance(points_[cell], centre(cell)) <= kMaxAxes) ||
         !numbers_.emplace(key, cell).second) {

@@ -12,6 +12,7 @@ namespace {
 constexpr float kFarthest = 1e7F;
 constexpr float kFewestCellsInTurn = 3;
 constexpr float kToleranceMargin = 1.25F;
+constexpr float kPastASpot = 0.2F;  // in cells
 
 }  // namespace
 
@@ -22,7 +23,10 @@ int index_in(const Projection& goal, const Coordinate& coordinate) {
   return found == goal.coordinates.end() ? -1 : static_cast<int>(found - goal.coordinates.begin());
 }
 
-Lattice::Lattice(const Space& space, int level) : axes_(space.levels[level].choices.size()) {
+Lattice::Lattice(const Space& space, int level, std::span<const Switch> switches)
+    : axes_(space.levels[level].choices.size()),
+      state_size_(space.state_size()),
+      switches_(switches) {
   if (level == 0 || axes_ > kMaxAxes) {
     throw InputError(fmt::format("a table proposes subgoals of 1 to {} numbers", kMaxAxes));
   }
@@ -48,6 +52,7 @@ Lattice::Lattice(const Space& space, int level) : axes_(space.levels[level].choi
 Place Lattice::of_state(std::span<const float> state) const {
   Place place{};
   for (int i = 0; i < axes_; ++i) place[i] = coordinates_[i].of(state) / sides_[i];
+  if (!switches_.empty()) place = in_mode(place, switches_.mode(state));
   return wrapped(place);
 }
 
@@ -81,6 +86,16 @@ Place Lattice::subgoal(const Place& from, const Place& to, bool is_goal) const {
   const float length = distance(from, to);
   const float wanted = std::clamp(length, is_goal ? 0 : nearest_subgoal_, kReach);
   return wanted == length || length == 0 ? to : toward(from, to, wanted / length);
+}
+
+Place Lattice::subgoal_through(const Place& from, const Place& spot) const {
+  const float length = distance(from, spot);
+  const float wanted = std::min(length + nearest_subgoal_ + kPastASpot, kReach);
+  return length == 0 ? spot : toward(from, spot, wanted / length);
+}
+
+bool Lattice::can_pass(const Place& from, const Place& spot) const {
+  return distance(from, spot) + nearest_subgoal_ <= kReach;
 }
 
 }  // namespace hindsight::hac

@@ -5,13 +5,21 @@
 #include <span>
 
 #include <hindsight/hac/stack/space.h>
+#include <hindsight/hac/table/switches.h>
 
 namespace hindsight::hac {
 
 inline constexpr int kMaxAxes = 6;
 
-// A point of the subgoals' space, or the way between two, in units of a cell's side.
-using Place = std::array<float, kMaxAxes>;
+// A point of the subgoals' space, or the way between two, in units of a cell's side. Its last
+// number is the mode of the switches, which is no axis and adds nothing to a distance.
+inline constexpr int kMode = kMaxAxes;
+using Place = std::array<float, kMode + 1>;
+
+inline Place in_mode(Place place, int mode) {
+  place[kMode] = static_cast<float>(mode);
+  return place;
+}
 
 // Measures the subgoals of a table's level in cells. The level's choice range gives their size.
 class Lattice {
@@ -20,9 +28,11 @@ class Lattice {
   static constexpr float kReach = 1.5F;
 
   // An InputError unless each coordinate of the level's subgoals is one of its goal's.
-  Lattice(const Space& space, int level);
+  Lattice(const Space& space, int level, std::span<const Switch> switches = {});
 
   int axes() const { return axes_; }
+  const Switches& switches() const { return switches_; }
+  Switches& switches() { return switches_; }
 
   Place of_state(std::span<const float> state) const;
   Place of_goal(std::span<const float> goal) const;
@@ -52,9 +62,17 @@ class Lattice {
   // goal itself, far enough not to be reached already.
   Place subgoal(const Place& from, const Place& to, bool is_goal) const;
   float nearest_subgoal() const { return nearest_subgoal_; }
+  // The subgoal beyond `spot` that takes the body through it, if it is near enough for that.
+  Place subgoal_through(const Place& from, const Place& spot) const;
+  bool can_pass(const Place& from, const Place& spot) const;
+
+  // Stores the switches; the rest follows from the space.
+  void serialize(const Archive& archive) { switches_.serialize(archive, state_size_); }
 
  private:
   int axes_;
+  int state_size_;
+  Switches switches_;
   std::array<Coordinate, kMaxAxes> coordinates_{};
   std::array<int, kMaxAxes> in_goal_{};
   Place sides_{};

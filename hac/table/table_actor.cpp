@@ -10,6 +10,7 @@ using hierq::kImpassable;
 using hierq::StateGraph;
 
 constexpr int kNone = Cells::kNone;
+constexpr float kUnknownWay = 1000;  // for each cell of its length
 
 // A search from the goal follows each edge against its direction.
 struct Backwards final : hierq::Search::Problem {
@@ -22,6 +23,23 @@ struct Backwards final : hierq::Search::Problem {
 };
 
 }  // namespace
+
+bool begin_at_goal(const Cells& cells, const StateGraph& graph, const Place& goal,
+                   hierq::Search& search, float reach) {
+  const auto gap = [&](int cell) { return cells.lattice().distance(goal, cells.point(cell)); };
+  const auto rest = [&](int cell) {
+    return cells.covers(cell, goal) ? 0 : kUnknownWay * gap(cell);
+  };
+  const int best = cells.locate(goal);
+  if (best == kNone || gap(best) > reach) return false;
+  search.begin(graph);
+  for (const int mode : cells.modes()) {
+    const int cell = cells.nearest(in_mode(goal, mode));
+    if (cell != kNone && gap(cell) <= reach)
+      search.add_start(cell, cells.modes().size() > 1 ? rest(cell) : 0);
+  }
+  return true;
+}
 
 void Roadmap::serialize(const Archive& archive) {
   cells.serialize(archive);
@@ -60,8 +78,10 @@ TableActor::Field& TableActor::field_for(const Place& goal) {
   if (field == fields_.end()) {
     field = std::ranges::min_element(fields_, {}, &Field::last_used);
     field->goal = goal;
-    const int cell = roadmap_->cells.nearest(goal);
-    if (cell != field->cell) field->search.begin(roadmap_->graph, cell);
+    const Cells& cells = roadmap_->cells;
+    const int cell = cells.locate(goal);
+    if (cell != field->cell || cells.modes().size() > 1)
+      begin_at_goal(cells, roadmap_->graph, goal, field->search);
     field->cell = cell;
   }
   field->last_used = ++uses_;
@@ -99,19 +119,23 @@ Place TableActor::subgoal(const Decision<Vector>& decision) {
   const Cells& cells = roadmap_->cells;
   const Place place = cells.lattice().of_state(*decision.state);
   Field& field = field_for(cells.lattice().of_goal(*decision.goal));
-  const int here = cells.nearest(place);
+  const int here = cells.locate(place);
+  const auto flips = [&](int cell) { return cells.mode(cell) != cells.mode(here); };
   int next = here != kNone && decision.misses > 0 ? detour(field, here, decision.attempt) : kNone;
   if (next == kNone) {
     next = next_cell(field, here);
-    while (next != kNone && too_near(cells, place, next)) next = next_cell(field, next);
+    while (next != kNone && !flips(next) && too_near(cells, place, next))
+      next = next_cell(field, next);
   }
-  const bool last = next == kNone || (next == field.cell && decision.misses == 0);
+  if (next != kNone && flips(next))
+    return cells.lattice().subgoal_through(place, cells.entrance(next));
+  const bool last = next == kNone || (decision.misses == 0 && next_cell(field, next) == kNone);
   return cells.lattice().subgoal(place, last ? field.goal : cells.point(next), last);
 }
 
 float TableActor::cost(std::span<const float> state, std::span<const float> goal) {
   const Cells& cells = roadmap_->cells;
-  const int here = cells.nearest(cells.lattice().of_state(state));
+  const int here = cells.locate(cells.lattice().of_state(state));
   if (here == kNone) return kImpassable;
   return cost_from(field_for(cells.lattice().of_goal(goal)), here);
 }
@@ -120,20 +144,20 @@ bool TableActor::connects(std::span<const float> state, std::span<const float> g
   if (cost(state, goal) == kImpassable) return false;
   const Cells& cells = roadmap_->cells;
   const auto is_on_the_map = [&cells](const Place& place) {
-    return cells.lattice().distance(place, cells.point(cells.nearest(place))) <= Lattice::kReach;
+    return cells.lattice().distance(place, cells.point(cells.locate(place))) <= Lattice::kReach;
   };
   return is_on_the_map(cells.lattice().of_state(state)) &&
          is_on_the_map(cells.lattice().of_goal(goal));
 }
 
-std::vector<Vector> TableActor::route(std::span<const float> state, std::span<const float> goal) {
+std::vector<Place> TableActor::route(std::span<const float> state, std::span<const float> goal) {
   const Cells& cells = roadmap_->cells;
   const Lattice& lattice = cells.lattice();
   Field& field = field_for(lattice.of_goal(goal));
-  std::vector<Vector> points;
-  for (int cell = cells.nearest(lattice.of_state(state)); cell != kNone;
+  std::vector<Place> points;
+  for (int cell = cells.locate(lattice.of_state(state)); cell != kNone;
        cell = next_cell(field, cell)) {
-    lattice.to_subgoal(cells.point(cell), points.emplace_back(lattice.axes()));
+    points.push_back(cells.point(cell));
   }
   return points;
 }

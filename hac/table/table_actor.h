@@ -18,6 +18,12 @@ inline bool too_near(const Cells& cells, const Place& place, int cell) {
          std::max(cells.lattice().nearest_subgoal(), kShareOfSide * cells.side(cell));
 }
 
+// Begins a search back from a goal, which is met in any mode. Where a mode's nearest cell does not
+// hold the goal, the rest of the way counts as an unknown move. Cells farther than `reach` do not
+// count; false if that leaves none.
+bool begin_at_goal(const Cells& cells, const hierq::StateGraph& graph, const Place& goal,
+                   hierq::Search& search, float reach = hierq::kImpassable);
+
 // The cells of a table and the costs of the moves between them: all that following a route needs.
 struct Roadmap {
   Cells cells;
@@ -47,8 +53,8 @@ class TableActor final : public Actor {
   bool from_log() const { return roadmap_->from_log != 0; }
   // Whether there is a route, and both its ends are within a subgoal's reach of a visited cell.
   bool connects(std::span<const float> state, std::span<const float> goal);
-  // The subgoals along the route, to the goal's cell.
-  std::vector<Vector> route(std::span<const float> state, std::span<const float> goal);
+  // The points of the cells along the route, to the goal's.
+  std::vector<Place> route(std::span<const float> state, std::span<const float> goal);
 
  private:
   struct Field {

@@ -34,9 +34,9 @@ void follow(double& share, bool happened) { share += (happened - share) / kMemor
 
 }  // namespace
 
-TableChooser::TableChooser(const Seat& seat)
+TableChooser::TableChooser(const Seat& seat, std::span<const Switch> switches)
     : seat_(seat),
-      atlas_(Lattice(seat.plan.space, seat.level)),
+      atlas_(Lattice(seat.plan.space, seat.level, switches)),
       journeys_(seat.replays.size()),
       random_(seat.plan.options.seed, Purpose::kReplay, seat.level) {}
 
@@ -44,6 +44,7 @@ void TableChooser::act(std::span<const Decision<Vector>> decisions) {
   const Lattice& lattice = atlas_->cells().lattice();
   for (const Decision<Vector>& decision : decisions) {
     Journey& journey = journeys_[decision.lane];
+    atlas_->watch(*decision.state, *decision.state);
     const Place place = lattice.of_state(*decision.state);
     const Place goal = lattice.of_goal(*decision.goal);
     journey.at.cell = atlas_->visit(place, kLeastWeight, tally_.steps, journey.at.cell);
@@ -76,7 +77,7 @@ void TableChooser::practise(Journey& journey) {
   double best = 0;
   for (int edge = graph.first_edge(journey.at.cell); edge != kNone; edge = graph.next_edge(edge)) {
     const double draw = moves.known(edge) + random_.uniform();
-    if (draw <= best || moves[edge].length == hierq::kImpassable) continue;
+    if (draw <= best || !atlas_->possible(edge)) continue;
     best = draw;
     journey.route.assign(1, edge);
   }
@@ -93,13 +94,16 @@ Place TableChooser::aim(Journey& journey, const Place& place, const Place& goal)
   while (at.leg_end < std::ssize(route)) {
     const int edge = route[at.leg_end++];
     cell = moves.graph().target(edge);
+    if (atlas_->flips(edge)) return cells.lattice().subgoal_through(place, cells.entrance(cell));
     if (!moves.known(edge) || !too_near(cells, place, cell)) break;
   }
-  if (cells.holds(cell, goal)) return cells.lattice().subgoal(place, goal, /*is_goal=*/true);
+  if (cells.covers(cell, goal)) return cells.lattice().subgoal(place, goal, /*is_goal=*/true);
   Place target = cells.point(cell);
-  // A door may be narrower than a cell, so each further try at an unknown move aims elsewhere.
-  if (at.leg_end > at.leg_begin && !moves.known(route[at.leg_end - 1]) &&
-      moves[route[at.leg_end - 1]].failures > 0) {
+  // A door may be narrower than a cell, so each further try at an unknown move aims elsewhere. So
+  // may a key, which is looked for everywhere once there is no way.
+  if ((at.leg_end > at.leg_begin && !moves.known(route[at.leg_end - 1]) &&
+       moves[route[at.leg_end - 1]].failures > 0) ||
+      (at.lost && !cells.lattice().switches().empty())) {
     target = cells.centre(cell);
     for (int i = 0; i < cells.lattice().axes(); ++i) {
       target[i] += cells.side(cell) * random_.uniform(-0.5, 0.5);
@@ -117,6 +121,7 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
   ++tally_.steps;
   valued_.reset();
   if (step.terminated()) return;
+  atlas_->watch(step.state, step.next_state);
   const Cells& cells = atlas_->cells();
   const Lattice& lattice = cells.lattice();
   Journey::Position& at = journey.at;
@@ -159,9 +164,17 @@ void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt
   if (attempt.result == Result::kMissed) score_last_stretch(journey, attempt);
   if (at.leg_end > at.leg_begin && (fell || attempt.result != Result::kInterrupted)) {
     // A subgoal may be within tolerance although the wall before it was never passed.
-    const bool reached = attempt.result == Result::kReached && !fell &&
-                         atlas_->moves().known(journey.route[at.leg_end - 1]);
-    score_leg(journey, reached, fell);
+    const Cells& cells = atlas_->cells();
+    const int edge = journey.route[at.leg_end - 1];
+    const int target = atlas_->moves().graph().target(edge);
+    const bool arrived = attempt.result == Result::kReached;
+    const bool flips = atlas_->flips(edge);
+    const bool reached = (arrived || flips) && !fell && atlas_->moves().known(edge) &&
+                         cells.mode(at.cell) == cells.mode(target);
+    const bool only_approached =
+        flips && arrived && !reached &&
+        !cells.lattice().can_pass(cells.lattice().of_state(attempt.state), cells.entrance(target));
+    if (fell || !only_approached) score_leg(journey, reached, fell);
     if (reached && !at.practising) return;
   }
   journey.route.clear();
@@ -172,7 +185,7 @@ void TableChooser::score_attempt(Journey& journey, const Record<Vector>& attempt
 void TableChooser::score_last_stretch(Journey& journey, const Record<Vector>& miss) {
   const Cells& cells = atlas_->cells();
   if (journey.at.cell == kNone ||
-      !cells.holds(journey.at.cell, cells.lattice().of_goal(miss.goal)) || !tests_subgoals() ||
+      !cells.covers(journey.at.cell, cells.lattice().of_goal(miss.goal)) || !tests_subgoals() ||
       tally_.competence < kCompetent || ++journey.at.goal_misses < kMostGoalMisses) {
     return;
   }
@@ -218,6 +231,10 @@ bool TableChooser::offline() const { return seat_.plan.lessons && seat_.plan.les
 
 void TableChooser::witness(std::span<const PastEpisode> episodes) {
   valued_.reset();
+  for (const PastEpisode& episode : episodes) {
+    for (int step = 0; step < episode.steps; ++step)
+      atlas_->watch(episode.state(step), episode.state(step + 1));
+  }
   (offline() ? chart_for_good : chart)(*atlas_, episodes);
 }
 

@@ -16,7 +16,7 @@ namespace hindsight::hac {
 // would be cheapest if all that is untried worked, and so explores toward each goal.
 class TableChooser final : public Chooser {
  public:
-  explicit TableChooser(const Seat& seat);
+  explicit TableChooser(const Seat& seat, std::span<const Switch> switches = {});
 
   const Atlas& atlas() const { return *atlas_; }
 

@@ -122,13 +122,14 @@ void Search::make_room(std::size_t room) {
 }
 
 int Search::run(const StateGraph& graph, int start, const Problem& problem) {
-  begin(graph, start);
+  begin(graph);
+  add_start(start);
   return go_on(graph, problem);
 }
 
 bool Search::settled(int state) const { return frontier_->colours[state] == boost::black_color; }
 
-void Search::begin(const StateGraph& graph, int start) {
+void Search::begin(const StateGraph& graph) {
   reserve(graph);
   Frontier& frontier = *frontier_;
   frontier.clear();
@@ -137,10 +138,14 @@ void Search::begin(const StateGraph& graph, int start) {
     edges_[state] = kNone;
     frontier.colours[state] = boost::white_color;
   }
-  touched_.assign(1, start);
-  distances_[start] = 0;
-  frontier.colours[start] = boost::gray_color;
-  frontier.push(start);
+  touched_.clear();
+}
+
+void Search::add_start(int state, float distance) {
+  touched_.push_back(state);
+  distances_[state] = frontier_->priorities[state] = distance;
+  frontier_->colours[state] = boost::gray_color;
+  frontier_->push(state);
 }
 
 int Search::go_on(const StateGraph& graph, const Problem& problem) {

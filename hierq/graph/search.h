@@ -40,7 +40,9 @@ class Search {
   int run(const StateGraph& graph, int start, const Problem& problem);
   // The same in parts, for a search that may never be needed whole. go_on() is given the same graph
   // and costs each time, and ends at the next state that is an end by then.
-  void begin(const StateGraph& graph, int start);
+  void begin(const StateGraph& graph);
+  // Once or more after begin(). Ways from this start cost `distance` more.
+  void add_start(int state, float distance = 0);
   int go_on(const StateGraph& graph, const Problem& problem);
   // Whether the way to a state is known to be the cheapest.
   bool settled(int state) const;

@@ -200,6 +200,9 @@ hac::Task read_task(nb::handle description) {
     task.categories.push_back({index, count, first});
   }
   task.goal_moves = nb::cast<bool>(description.attr("goal_moves"));
+  for (const nb::handle each : description.attr("switches")) {
+    task.switches.push_back({nb::cast<int>(each[0]), nb::cast<float>(each[1])});
+  }
   task.has_context = nb::cast<bool>(description.attr("has_context"));
   task.discrete_actions = nb::cast<bool>(description.attr("discrete_actions"));
   task.subgoal = read_projection(description.attr("subgoal"), region, origin);
@@ -250,6 +253,9 @@ nb::dict describe(const hac::Task& task) {
   }
   fields["quaternions"] = quaternions;
   fields["goal_moves"] = task.goal_moves;
+  nb::list switches;
+  for (const auto& [index, rest] : task.switches) switches.append(nb::make_tuple(index, rest));
+  fields["switches"] = switches;
   fields["has_context"] = task.has_context;
   fields["heading"] = describe(task.heading);
   fields["distractions"] = task.distractions;

@@ -125,6 +125,8 @@ class ContinuousTask:
     success, a threshold, and whether success lies above it."""
     goal_moves: bool = False
     """The goal was seen to move during an episode."""
+    switches: Sequence[tuple[int, float]] = ()
+    """The state's numbers that seldom change, such as a held key: the index and the usual value."""
     has_context: bool = False
     """The way to a goal depends on more than where the body is."""
     discrete_actions: bool = False
@@ -206,6 +208,7 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         state_bounds=measured["state_bounds"],
         heading=Heading(**heading) if (heading := measured.get("heading")) else None,
         distractions=measured.get("distractions", []),
+        switches=[(index, rest) for index, rest in measured.get("switches", [])],
         effector=measured.get("effector", []),
         handling=Handling(**measured.get("handling", {})),
         goal_moves=measured.get("goal_moves", False),

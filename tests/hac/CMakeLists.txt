@@ -23,7 +23,8 @@ hindsight_test(maze_test tasks/floor_plan_test.cpp tasks/point_maze_test.cpp LIB
 hindsight_test(hiro_test baselines/hiro_test.cpp LIBRARIES hindsight::hac)
 hindsight_test(hac_test agent_test.cpp arena.cpp learning_test.cpp replay/sampler_test.cpp
   stack/diagnosis_test.cpp stack/early_ends_test.cpp stack/schedule_test.cpp stack/space_test.cpp
-  table/cells_test.cpp table/table_test.cpp views/heading_test.cpp views/view_test.cpp
+  table/cells_test.cpp table/switches_test.cpp
+  table/table_test.cpp views/heading_test.cpp views/view_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
 hindsight_test(goal_test goals/region_test.cpp goals/training_test.cpp LIBRARIES hindsight::hac)
 hindsight_test(measure_test measure/measure_test.cpp measure/planning_test.cpp

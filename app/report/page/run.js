@@ -75,7 +75,7 @@ function showCurve() {
 
 function showLevels() {
   const { steps, levels } = data.history;
-  const networks = data.graph ? levels.slice(0, -1) : levels;
+  const networks = data.graph ? levels.slice(0, data.levels - 1) : levels;
   const losses = networks.flatMap((level) => level.critic_loss).filter(known);
   const lossAxis = { log: losses.every((loss) => loss > 0) };
   const charts = [

@@ -25,12 +25,9 @@ class RouteTree {
   const std::vector<Stop>& stops() const { return stops_; }
 
  private:
-  int cell_of(const Vector& subgoal) const;
-
   hac::TableActor* actor_;
   const hac::Cells* cells_;
   Vector goal_;
-  Vector sides_;
   std::vector<Stop> stops_;
   std::unordered_map<int, int> stop_in_;  // a cell
 };

@@ -15,16 +15,27 @@ using hierq::StateGraph;
 
 // A search from the goal follows each move against its direction.
 struct TrustedBackwards final : hierq::Search::Problem {
-  explicit TrustedBackwards(const MoveTable& table) : moves(table) {}
+  explicit TrustedBackwards(const hac::Atlas& known) : atlas(known), moves(known.moves()) {}
 
   float cost(int edge) const override {
     const int move = StateGraph::reverse(edge);
-    return moves.known(move) && !moves.blocked(move) ? moves.trusted_cost(move)
-                                                     : hierq::kImpassable;
+    return atlas.possible(move) && moves.known(move) && !moves.blocked(move)
+               ? moves.trusted_cost(move)
+               : hierq::kImpassable;
   }
 
+  const hac::Atlas& atlas;
   const MoveTable& moves;
 };
+
+// In the subgoals' own units.
+Vector cell_sides(const hac::Lattice& lattice) {
+  hac::Place one{};
+  one.fill(1);
+  Vector sides(lattice.axes());
+  lattice.to_subgoal(one, sides);
+  return sides;
+}
 
 }  // namespace
 
@@ -33,14 +44,6 @@ const hac::Atlas* atlas_of(const Agent& agent) {
   if (stack == nullptr) return nullptr;
   const auto* table = dynamic_cast<const hac::TableChooser*>(&stack->top());
   return table != nullptr ? &table->atlas() : nullptr;
-}
-
-Vector cell_sides(const hac::Lattice& lattice) {
-  hac::Place one{};
-  one.fill(1);
-  Vector sides(lattice.axes());
-  lattice.to_subgoal(one, sides);
-  return sides;
 }
 
 TableGraph::TableGraph(const hac::Atlas& atlas, const std::vector<Track>& tracks, int level,
@@ -139,14 +142,12 @@ void TableGraph::lay_moves() {
 std::vector<float> TableGraph::values(const Vector& goal) const {
   std::vector<float> values(squares_.size(), -hierq::kImpassable);
   const hac::Cells& cells = atlas_->cells();
-  const hac::Place place = cells.lattice().of_goal(goal);
-  const int end = cells.nearest(place);
-  if (end == hac::Cells::kNone ||
-      cells.lattice().distance(place, cells.point(end)) > hac::Lattice::kReach) {
-    return values;
-  }
+  const StateGraph& graph = atlas_->moves().graph();
   hierq::Search search;
-  search.run(atlas_->moves().graph(), end, TrustedBackwards(atlas_->moves()));
+  if (!hac::begin_at_goal(cells, graph, cells.lattice().of_goal(goal), search,
+                          hac::Lattice::kReach))
+    return values;
+  search.go_on(graph, TrustedBackwards(*atlas_));
   for (int cell = 0; cell < cells.size(); ++cell) {
     const int square = square_of_[cell];
     if (square != kNoSquare) values[square] = std::max(values[square], -search.distance(cell));

@@ -84,7 +84,4 @@ class TableGraph {
   std::vector<Move> moves_;
 };
 
-// The side of a whole cell along each of the lattice's axes, in the subgoals' own units.
-Vector cell_sides(const hac::Lattice& lattice);
-
 }  // namespace hindsight::app

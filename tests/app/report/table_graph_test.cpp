@@ -122,9 +122,9 @@ TEST(RouteTree, GivesTheActorsRoutesAndKeepsEachStopOnce) {
   const Vector goal{-1.5, 0.5};
   RouteTree tree(actor, table.atlas.cells(), goal);
   for (const Vector& state : {Vector{0.1, 0.1}, {-0.9, 1.9}, {-0.1, 0.9}, {7, 0}}) {
-    std::vector<Vector> route;
+    std::vector<hac::Place> route;
     for (int stop = tree.add(state); stop != RouteTree::kEnd; stop = tree.stops()[stop].next) {
-      route.push_back(tree.stops()[stop].subgoal);
+      route.push_back({tree.stops()[stop].subgoal[0], tree.stops()[stop].subgoal[1]});
     }
     EXPECT_EQ(route, actor.route(state, goal));
   }

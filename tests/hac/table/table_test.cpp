@@ -69,7 +69,10 @@ TEST(Table, TakesAOneWayDoorOneWayAndGoesRoundTheOther) {
   Policy policy = agent.policy();
   const auto highest_point = [&](const Vector& from, const Vector& to) {
     const auto route = dynamic_cast<TableActor&>(policy.actor(1)).route(from, to);
-    return std::ranges::max(route, {}, [](const Vector& point) { return point[1]; })[1];
+    Vector highest(2);
+    cells_of(agent).lattice().to_subgoal(
+        std::ranges::max(route, {}, [](const Place& point) { return point[1]; }), highest);
+    return highest[1];
   };
   EXPECT_LT(highest_point(left, right), 0) << "through the door";
   EXPECT_GT(highest_point(right, left), 0.5) << "through the gap at the top";
