@@ -67,7 +67,8 @@ class Host:
             bridge, self._task = outside.reconnect(self._env, stored, given.goal)
             return bridge, self._task.lines()[:2]
         if (key := repr((name, options))) not in self._derived:
-            self._derived[key] = outside.derive(self._env, given)
+            tabular = outside.suits_hierq(self._env)
+            self._derived[key] = outside.derive(self._env, given, tabular=tabular)
         task, notes = self._derived[key]
         bridge, self._task, _ = outside.connect(self._env, task, given.goal)
         return bridge, [*task.lines()[:2], *notes]

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import gymnasium
-
 from hindsight import _core, tasks
 from hindsight._core import InputError
 from hindsight.conversion import adapters, arguments, spaces
@@ -19,11 +17,18 @@ from hindsight.results import Evaluation
 from hindsight.tasks import ContinuousTask, DiscreteTask, Task
 
 
-def derive(env: Env, given: Overrides) -> tuple[Task, list[str]]:
-    """HierQ's task if the states are Discrete, and otherwise HAC's; and notes on it."""
-    space = env.observation_space
-    states = space["achieved_goal"] if spaces.is_goal_env(env) else space  # type: ignore[index]
-    if isinstance(states, gymnasium.spaces.Discrete):
+def suits_hierq(env: Env) -> bool:
+    try:
+        spaces.states(env)
+        spaces.count(env.action_space, "action")
+    except InputError:
+        return False
+    return True
+
+
+def derive(env: Env, given: Overrides, *, tabular: bool) -> tuple[Task, list[str]]:
+    """HierQ's task or HAC's, and notes on it."""
+    if tabular:
         goal: Any = given.goal
         return arguments.discrete_task(env, goal, given.step_limit, given.costly), []
     task, _, notes = arguments.continuous_task(env, given)
@@ -80,9 +85,8 @@ def goal_arguments(task: Task | None, env: Env, given: Collection[str]) -> dict[
 
 
 def episodes_and_seed(episodes: object, seed: object) -> tuple[int, int]:
-    return whole(episodes, "episodes", 1, _core.MAX_EPISODES), whole(
-        seed, "seed", 0, _core.MAX_SEED
-    )
+    episodes = whole(episodes, "episodes", 1, _core.MAX_EPISODES)
+    return episodes, whole(seed, "seed", 0, _core.MAX_SEED)
 
 
 def evaluate(
@@ -94,9 +98,7 @@ def evaluate(
 ) -> Evaluation:
     """By the environment's own step limit and test of success."""
     episodes, seed = episodes_and_seed(episodes, seed)
-    task, _ = derive(env, given)
-    if isinstance(task, ContinuousTask) != isinstance(policy, _core.ContinuousPolicy):
-        raise InputError("a policy of HierQ needs Discrete states, and one of HAC needs numbers")
+    task, _ = derive(env, given, tabular=isinstance(policy, _core.DiscretePolicy))
     if isinstance(task, ContinuousTask) and isinstance(policy, _core.ContinuousPolicy):
         ours, theirs = (
             [dotted(path) for path in layout.keys] or ["observation"]
