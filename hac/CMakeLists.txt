@@ -10,7 +10,13 @@ hindsight_library(hac
   choosers/discrete/q_chooser.cpp
   choosers/network_actor.cpp
   choosers/network_chooser.cpp
+  contest/contest.cpp
+  contest/handover.cpp
+  contest/turns.cpp
   goals/projection.cpp
+  plan/choice.cpp
+  plan/effector_outline.cpp
+  plan/flat_outline.cpp
   plan/memory.cpp
   plan/network_outline.cpp
   plan/plan.cpp
@@ -19,6 +25,7 @@ hindsight_library(hac
   policy.cpp
   replay/hindsight_sampler.cpp
   replay/progress_sampler.cpp
+  replay/proposal_sampler.cpp
   replay/replay.cpp
   settings.cpp
   stack/diagnosis.cpp

@@ -1,11 +1,9 @@
 #include <utility>
 
-#include <hindsight/common/training/session.h>
 #include <hindsight/hac/agent.h>
+#include <hindsight/hac/contest/contest.h>
 #include <hindsight/hac/logs/inheritance.h>
 #include <hindsight/hac/logs/lessons.h>
-#include <hindsight/hac/logs/offline_session.h>
-#include <hindsight/hac/stack/stack.h>
 
 namespace hindsight::hac {
 namespace {
@@ -22,18 +20,14 @@ Settings chosen(const Options& options, const std::optional<Settings>& settings)
   return validated(settings.value_or(Settings::of(options.preset)));
 }
 
-std::unique_ptr<Session<Stack>> session_for(const MeasuredTask& measured, const Plan& plan) {
-  const Task& task = measured.task;
-  if (task.offline) return std::make_unique<OfflineSession>(task, plan.options, 0, plan);
-  return std::make_unique<Session<Stack>>(plan.early_ends.applied_to(task), plan.options,
-                                          measured.steps, plan);
-}
-
 }  // namespace
 
 struct Agent::Parts {
+  Parts(const MeasuredTask& measured, const Plan& plan)
+      : task(measured.task), contest(measured, plan) {}
+
   Task task;
-  std::unique_ptr<Session<Stack>> session;
+  Contest contest;
 };
 
 Agent::Agent(Task task, const Options& options, const std::optional<Settings>& settings)
@@ -52,7 +46,7 @@ Agent::Agent(const Planner& planner, Task task, const Options& options) {
   Plan plan = planner(measured.task, options);
   if (measured.task.start_from) inherit_lower_levels(plan, *measured.task.start_from);
   if (measured.task.log) add_lessons(plan, measured.task);
-  parts_ = std::make_unique<Parts>(Parts{measured.task, session_for(measured, plan)});
+  parts_ = std::make_unique<Parts>(measured, plan);
   TaskTerms terms = measured.task;
   if (terms.offline) terms.max_steps = plan.lessons->updates;
   if (!terms.validation_allowance) terms.validation_allowance = plan.validation_allowance;
@@ -62,9 +56,12 @@ Agent::Agent(const Planner& planner, Task task, const Options& options) {
 Agent::~Agent() = default;
 
 const Task& Agent::task() const { return parts_->task; }
-const Plan& Agent::plan() const { return parts_->session->learner().plan(); }
-const Chooser& Agent::top() const { return parts_->session->learner().top(); }
-Policy Agent::policy() const { return parts_->session->policy(); }
-Agent::Engine& Agent::engine() { return *parts_->session; }
+const Plan& Agent::plan() const { return parts_->contest.winner().learner().plan(); }
+const Settings& Agent::settings() const {
+  return parts_->contest.first().learner().plan().settings;
+}
+const Chooser& Agent::top() const { return parts_->contest.winner().learner().top(); }
+Policy Agent::policy() const { return parts_->contest.winner().policy(); }
+Agent::Engine& Agent::engine() { return parts_->contest; }
 
 }  // namespace hindsight::hac

@@ -26,8 +26,10 @@ class Agent final : public hindsight::Agent {
 
   // With all that was measured or derived filled in.
   const Task& task() const;
+  // Those of the stack that was planned first, as options() are.
+  const Settings& settings() const;
+  // Of the stack whose policy the run gives. That is a rival's, once it has validated better.
   const Plan& plan() const;
-  const Settings& settings() const { return plan().settings; }
   const Space& space() const { return plan().space; }
 
   // The top level, as it is now.

@@ -21,6 +21,7 @@ Settings Settings::of(Preset preset) {
           .eager_steps = 0,
           .updates_per_episode = 40,
           .hindsight_share = 0.75,
+          .goal_margin = 0,
           .other_goal_share = 0,
           .future_goals = false,
           .relabel_penalties = false,
@@ -40,18 +41,39 @@ Settings Settings::usual() {
           .actor_rate = 2e-3,
           .critic_rate = 3e-3,
           .tau = 0.2,
+          .action_penalty = 0.01,
+          .cross_entropy = false,
           .optimism = 2,
+          .actor_averaging = 1,
           .lower_updates = 1,
           .thinning_steps = kNever,
           .other_goal_share = 0.3,
           .return_steps = 1,
           .running_normalization = false,
+          .bearing = false,
+          .hide_noise = false,
           .place_cells = 160,
           .progress_reward = false,
           .limit_effort = false,
           .action_noise = 0.4,
           .subgoal_noise = 0.3,
           .random_actions = 0.2};
+}
+
+Settings Settings::steady() {
+  return Settings{.hidden_width = 128,
+                  .actor_rate = 1e-3,
+                  .critic_rate = 2e-3,
+                  .tau = 0.05,
+                  .action_penalty = 0.05,
+                  .cross_entropy = true,
+                  .optimism = 1,
+                  .actor_averaging = 0.007,
+                  .updates_per_step = 0.5,
+                  .bearing = true,
+                  .hide_noise = true,
+                  .place_cells = 0}
+      .or_else(usual());
 }
 
 Settings Settings::or_else(const Settings& defaults) const {
@@ -65,7 +87,9 @@ Settings Settings::or_else(const Settings& defaults) const {
        &Settings::gamma, &Settings::updates_per_step, &Settings::lower_updates,
        &Settings::thinning_steps, &Settings::replay_steps, &Settings::other_goal_share,
        &Settings::return_steps, &Settings::place_cells, &Settings::action_noise,
-       &Settings::subgoal_noise, &Settings::random_actions);
+       &Settings::subgoal_noise, &Settings::random_actions, &Settings::action_penalty,
+       &Settings::actor_averaging, &Settings::cross_entropy, &Settings::bearing,
+       &Settings::hide_noise);
   return settings;
 }
 
@@ -113,6 +137,9 @@ void Settings::declare(OptionTable& table) {
   table.add("move_effector", move_effector,
             "Two levels, of which the top says where the effector should go, relative to the "
             "object; auto is true where an effector is known and top is auto");
+  table.add("rival", rival,
+            "Once learning stalls, give a second stack a turn, and go on with the better one; auto "
+            "is true where levels and top are auto");
   table.add("cell_scale", cell_scale, Range::closed(0.01, 100),
             "The side of a table's cells, against the one derived from the task");
   table.add("max_memory", max_memory, Range::above(0, 1e6).or_none(),
@@ -123,6 +150,9 @@ void Settings::declare(OptionTable& table) {
   table.add("shards", shards, Range::closed(1, 64),
             "Pieces of a batch that threads may take; more suit more cores and larger batches");
   table.add("sigmoid_q", sigmoid_q, "Bound Q by a sigmoid, as well as by clipping its targets");
+  table.add("cross_entropy", cross_entropy,
+            "Learn Q as a discounted chance of success, by cross-entropy; auto is true for one "
+            "level, and for a top level that steers an effector");
   table.add("huber_limit", huber_limit, Range::above(0, 1e6).or_none(),
             "Errors of Q beyond this pull no harder, so that rare penalties do not drown the rest");
   table.add("optimism", optimism, Range::above(0, 100),
@@ -137,6 +167,8 @@ void Settings::declare(OptionTable& table) {
   table.add(
       "other_goal_share", other_goal_share, share,
       "Share of the top level's transitions that are replayed with another episode's own goal");
+  table.add("goal_margin", goal_margin, Range::closed(0, 0.9),
+            "Where a goal is held, the outer share of its tolerance that training does not count");
   table.add("future_goals", future_goals,
             "Draw hindsight goals from later steps only; else from the whole segment, and a third "
             "from its end");
@@ -155,6 +187,11 @@ void Settings::declare(OptionTable& table) {
             "Scale the networks' inputs, and add the way from the state to the goal");
   table.add("running_normalization", running_normalization,
             "Keep standardising the state's inputs by their mean and deviation in training");
+  table.add("bearing", bearing, "Also show the way to the goal shrunk to a length of at most 1");
+  table.add(
+      "hide_noise", hide_noise,
+      "Hide the state's numbers that were measured to be noise from every level, and not only "
+      "from level 0 under a table");
   table.add("progress_reward", progress_reward,
             "Pay level 0 of a hierarchy the distance that it gains on its subgoal, in place of -1 "
             "a step; auto is true under a table, for a body that can fall");

@@ -18,6 +18,7 @@ struct Settings {
   Top top = Top::kAuto;
   std::optional<bool> hold;
   std::optional<bool> move_effector;
+  std::optional<bool> rival;
   double cell_scale = 1;
   double max_memory = 4;
 
@@ -29,11 +30,12 @@ struct Settings {
   std::optional<double> critic_rate;
   std::optional<double> gamma;
   std::optional<double> tau;
-  double action_penalty = 0.01;
+  std::optional<double> action_penalty;
   bool sigmoid_q = false;
+  std::optional<bool> cross_entropy;
   double huber_limit = 1;
   std::optional<double> optimism;
-  double actor_averaging = 1;
+  std::optional<double> actor_averaging;
 
   std::optional<double> updates_per_step;
   std::optional<double> lower_updates;
@@ -42,6 +44,7 @@ struct Settings {
   int updates_per_episode = 0;
   std::optional<int> replay_steps;
   double hindsight_share = 0.75;
+  double goal_margin = 0.3;
   std::optional<double> other_goal_share;
   bool future_goals = true;
   bool relabel_penalties = true;
@@ -52,6 +55,8 @@ struct Settings {
 
   bool scaled_inputs = true;
   std::optional<bool> running_normalization;
+  std::optional<bool> bearing;
+  std::optional<bool> hide_noise;
   bool own_view = true;
   std::optional<int> place_cells;
   bool relative_subgoals = true;
@@ -69,6 +74,8 @@ struct Settings {
 
   // The `fast` values of the open options that most tasks share.
   static Settings usual();
+  // Those of a network that pursues the task's goal from its own choices, with no subgoal tests.
+  static Settings steady();
   // With each option that is left open here taken from `defaults`.
   Settings or_else(const Settings& defaults) const;
 

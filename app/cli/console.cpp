@@ -149,6 +149,7 @@ std::string describe(const Summary& summary, const Budget& budget) {
                   short_seconds(summary.train_seconds));
   if (summary.interrupted) return text;
   if (!summary.message.empty()) text += fmt::format("\nWhy it fell short: {}.", summary.message);
+  if (!summary.takeover.empty()) text += fmt::format("\nAfter a stall, {}.", summary.takeover);
   if (summary.policy_steps < summary.steps) {
     text += fmt::format("\nThe policy is the best that was validated, from after {}.",
                         counted(summary.policy_steps, "step"));

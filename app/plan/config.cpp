@@ -104,8 +104,9 @@ void migrate_format_1(RunRequest& asked) {
 void migrate_new_options(RunRequest& asked) {
   const Assignment* learner = asked.find("learner");
   if (learner == nullptr || learner->value != "hac") return;
-  for (const char* name : {"move_effector"}) {
-    if (asked.find(name) == nullptr) asked.set(Assignment{name, "false"});
+  for (const char* name : {"move_effector", "rival", "cross_entropy", "bearing", "hide_noise"}) {
+    if (asked.find(name) == nullptr)
+      asked.set(Assignment{.key = name, .value = "false", .by_default = true});
   }
 }
 

@@ -43,6 +43,7 @@ void for_each_field(S& summary, const Visit& visit) {
   visit("connected_share", summary.connected_share);
   visit("interrupted", summary.interrupted);
   visit("offline", summary.offline);
+  visit("takeover", summary.takeover);
   visit("message", summary.message);
 }
 

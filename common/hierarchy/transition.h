@@ -49,6 +49,10 @@ struct Valuation {
   float lowest;           // −H where values count attempts
   bool per_step = false;  // values count primitive steps instead
   bool stays = false;     // the sum goes on at the goal, so leaving it costs again
+
+  // With the lowest value that −1 for ever adds up to. Then 1 − value ÷ lowest is a discounted
+  // chance of success.
+  static Valuation of_chance(float gamma) { return {gamma, -1 / (1 - gamma)}; }
 };
 
 // The target of a value is reward + discount × the next state's value.

@@ -179,6 +179,7 @@ bool Agent::validate(const Call& call, bool scheduled) {
   last_validation_ = {steps, call.target(), passed ? 1 : 0};
   validation_is_loaded_ = false;
   record(evaluation, test ? test->success_rate(evaluation) : evaluation.success_rate());
+  if (scheduled && !passed) engine().on_validation(history_.back().success_rate);
   call.monitor->on_validation(history_.back());
   return true;
 }
@@ -267,17 +268,19 @@ bool Agent::is_validated(const Target& target) {
 
 Summary Agent::summary() {
   const Counters counters = engine().counters();
-  return {.task = terms_.name,
-          .levels = options_.levels,
-          .seed = options_.seed,
-          .steps = counters.steps,
-          .episodes = counters.episodes,
-          .unstable_episodes = counters.unstable_episodes,
-          .train_seconds = train_seconds_,
-          .eval_seconds = eval_seconds_,
-          .eval_steps = eval_steps_,
-          .policy_steps = engine().policy_steps(),
-          .offline = terms_.offline};
+  Summary result{.task = terms_.name,
+                 .levels = options_.levels,
+                 .seed = options_.seed,
+                 .steps = counters.steps,
+                 .episodes = counters.episodes,
+                 .unstable_episodes = counters.unstable_episodes,
+                 .train_seconds = train_seconds_,
+                 .eval_seconds = eval_seconds_,
+                 .eval_steps = eval_steps_,
+                 .policy_steps = engine().policy_steps(),
+                 .offline = terms_.offline};
+  engine().name_stack(result);
+  return result;
 }
 
 void Agent::save_checkpoint(const std::filesystem::path& path) {

@@ -66,6 +66,10 @@ class Agent {
     virtual std::string diagnosis() const = 0;
     // What is known of an offline learner, in place of a success rate.
     virtual void add_findings(Summary& /*summary*/) {}
+    // Hears of each scheduled validation that the run goes on from.
+    virtual void on_validation(double /*success_rate*/) {}
+    // Says so if the policy comes from another stack than the options name.
+    virtual void name_stack(Summary& /*summary*/) {}
     // Reports on the time since the last call.
     virtual LevelProgress take_progress(int level) = 0;
     // The run gives the policy that was last kept, except at a step where the latest is preferred.

@@ -73,6 +73,8 @@ struct Summary {
   std::optional<double> held_out_error;
   int cells = 0;
   std::optional<double> connected_share;
+  // Empty unless a rival to the planned stack gives the policy; `levels` is then the rival's.
+  std::string takeover;
   // Why the learner could not go on, or what it knows of why the target was missed. Often empty.
   std::string message;
 };

@@ -14,6 +14,8 @@ namespace {
 
 // Where a bounded Q starts, as in the code of Levy et al. 2019.
 constexpr float kInitialValue = -0.067f;
+// Of the lowest value, where Q is a chance.
+constexpr float kInitialShare = 0.3f;
 
 const ActorCritic::Settings& checked(const ActorCritic::Settings& s) {
   if (!(s.input_size > 0 && s.action_size > 0 && s.hidden_depth > 0 && s.batch_size > 0 &&
@@ -36,7 +38,8 @@ nn::Mlp make_actor(const ActorCritic::Settings& s, Random& random) {
 }
 
 nn::Mlp make_critic(const ActorCritic::Settings& s, Random& random) {
-  const float share = std::min(kInitialValue / s.lowest_value, 0.5f);
+  const float share =
+      s.cross_entropy ? kInitialShare : std::min(kInitialValue / s.lowest_value, 0.5f);
   const float output = s.bounded_q ? std::log(share / (1 - share)) : 0;
   return {layer_sizes(s.input_size + s.action_size, s, 1), random, output};
 }
@@ -52,6 +55,7 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
       actor_(make_actor(settings, random), settings.actor_rate, settings),
       critic_(make_critic(settings, random), settings.critic_rate, settings) {
   settings_.action_scale.resize(settings.action_size, 1);
+  if (settings.cross_entropy) settings_.huber_limit = std::numeric_limits<float>::infinity();
   const std::size_t size = settings.batch_size;
   batch_ = {.inputs = nn::Floats(size * settings.input_size),
             .actions = nn::Floats(size * settings.action_size),
@@ -206,7 +210,10 @@ void ActorCritic::evaluate(const nn::Mlp& critic, std::span<const float> inputs,
   for (std::size_t i = 0; i < count; ++i) {
     const float share = shard.q[i];
     shard.q[i] = settings_.lowest_value * share;
-    shard.q_slope[i] = shard.q[i] * (1 - share);
+    // Cross-entropy's gradient is the squared error's with the sigmoid's slope held at its
+    // steepest.
+    shard.q_slope[i] =
+        settings_.cross_entropy ? settings_.lowest_value / 4 : shard.q[i] * (1 - share);
   }
 }
 

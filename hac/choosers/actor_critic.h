@@ -27,7 +27,10 @@ class ActorCritic {
     float critic_rate = 1e-3f;
     float lowest_value = -10;  // targets are clipped to these two
     float highest_value = 0;
-    bool bounded_q = true;     // a sigmoid holds Q in [lowest_value, 0]; else Q is linear
+    bool bounded_q = true;  // a sigmoid holds Q in [lowest_value, 0]; else Q is linear
+    // With a bounded Q, train the sigmoid as a chance, and have the actor raise its logit. Errors
+    // then count in proportion, so a far goal's values are as sharp as a near one's.
+    bool cross_entropy = false;
     float tau = 1;             // the rate of the target networks; at 1 there are none
     float action_penalty = 0;  // times the mean square of the actor's outputs before tanh
     float huber_limit = std::numeric_limits<float>::infinity();  // larger errors pull no harder

@@ -39,6 +39,9 @@ class Chooser : public ChooserOf<Vector> {
   virtual void update(int /*count*/) {}
   // Episodes that the stack did not play. A network finds them in the store of steps.
   virtual void witness(std::span<const PastEpisode> /*episodes*/) {}
+  // A count of what it knows of the world, such as a table's cells. While that grows, it has not
+  // stalled.
+  virtual double explored() const { return 0; }
   // What a state is worth on the way to a goal.
   virtual float value(const Vector& /*state*/, const Vector& /*goal*/) { return kUnknown; }
 };

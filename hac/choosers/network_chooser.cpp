@@ -18,8 +18,8 @@ constexpr double kTargetNoise = 0.2;
 constexpr double kTargetNoiseLimit = 0.5;
 constexpr double kStepsToHalveCloning = 20'000;
 
-ActorCritic untrained(const Plan& plan, int level, bool twin_critic, float highest_value) {
-  const Settings& settings = plan.settings;
+ActorCritic untrained(const Plan& plan, const Settings& settings, int level, bool twin_critic,
+                      float highest_value) {
   const LevelSpace& space = plan.space.levels[level];
   Random weights(plan.options.seed, Purpose::kWeights, level);
   return {{.input_size = space.view.size(),
@@ -32,9 +32,10 @@ ActorCritic untrained(const Plan& plan, int level, bool twin_critic, float highe
            .critic_rate = static_cast<float>(*settings.critic_rate),
            .lowest_value = space.valuation.lowest,
            .highest_value = highest_value,
-           .bounded_q = settings.sigmoid_q,
+           .bounded_q = settings.sigmoid_q || *settings.cross_entropy,
+           .cross_entropy = *settings.cross_entropy,
            .tau = static_cast<float>(*settings.tau),
-           .action_penalty = static_cast<float>(settings.action_penalty),
+           .action_penalty = static_cast<float>(*settings.action_penalty),
            .huber_limit = static_cast<float>(settings.huber_limit),
            .optimism = static_cast<float>(*settings.optimism),
            .twin_critic = twin_critic,
@@ -50,13 +51,17 @@ Exploration exploration(const Settings& settings, int level) {
 
 NetworkChooser::NetworkChooser(const Seat& seat, Algorithm algorithm,
                                std::unique_ptr<Sampler> sampler)
+    : NetworkChooser(seat, algorithm, std::move(sampler), seat.plan.settings) {}
+
+NetworkChooser::NetworkChooser(const Seat& seat, Algorithm algorithm,
+                               std::unique_ptr<Sampler> sampler, const Settings& settings)
     : seat_(seat),
       sampler_(std::move(sampler)),
       random_(seat.plan.options.seed, Purpose::kReplay, seat.level),
-      networks_(untrained(seat.plan, seat.level, algorithm == Algorithm::kTd3,
+      networks_(untrained(seat.plan, settings, seat.level, algorithm == Algorithm::kTd3,
                           sampler_->highest_value())),
       average_actor_(networks_.actor()),
-      runner_(seat.level, networks_.actor(), exploration(seat.plan.settings, seat.level)) {}
+      runner_(seat.level, networks_.actor(), exploration(settings, seat.level)) {}
 
 void NetworkChooser::act(std::span<const Decision<Vector>> decisions) {
   runner_.act(seat_.plan.space, networks_.actor(), decisions);
@@ -69,7 +74,7 @@ std::unique_ptr<Actor> NetworkChooser::actor() const {
 void NetworkChooser::update(int count) {
   for (int done = 0; done < count && sampler_->ready(sampler_->usable(seat_.replays)); ++done)
     update_once();
-  average_actor_.move_toward(networks_.actor(), seat_.plan.settings.actor_averaging);
+  average_actor_.move_toward(networks_.actor(), *seat_.plan.settings.actor_averaging);
 }
 
 // The odds of following the log fall with practice, so that a poor one can be outgrown.

@@ -7,6 +7,7 @@
 #include <hindsight/hac/choosers/actor_critic.h>
 #include <hindsight/hac/choosers/network_actor.h>
 #include <hindsight/hac/replay/sampler.h>
+#include <hindsight/hac/settings.h>
 
 namespace hindsight::hac {
 
@@ -18,6 +19,9 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
   enum class Algorithm { kDdpg, kTd3 };
 
   NetworkChooser(const Seat& seat, Algorithm algorithm, std::unique_ptr<Sampler> sampler);
+  // With other sizes, rates and noise than the plan's.
+  NetworkChooser(const Seat& seat, Algorithm algorithm, std::unique_ptr<Sampler> sampler,
+                 const Settings& settings);
 
   const nn::Mlp& trained_actor() const { return networks_.actor(); }
 

@@ -90,7 +90,6 @@ bool goal_lies_still(const Projection& goal, std::span<const Step> steps) {
 }
 
 bool has_context(const Task& task, RandomSteps& seen, std::uint64_t seed) {
-  if (goal_lies_still(task.goal, seen.steps)) return true;
   std::vector<bool> explained = follow_actions(task, seed, seen.taken);
   for (const int index : task.distractions) explained[index] = true;
   for (const Switch& each : task.switches) explained[each.index] = true;

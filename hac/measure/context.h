@@ -9,8 +9,8 @@
 namespace hindsight::hac {
 
 // Whether the way to a goal may depend on more than where the body is: the state has numbers that
-// vary but do not follow the actions, such as a door's place or other traffic, or the goal's own
-// numbers mostly lie still, as an object's do. It plays a few more short episodes, and adds their
+// vary but do not follow the actions, such as a door's place or other traffic. It
+// plays a few more short episodes, and adds their
 // steps to `seen.taken`.
 bool has_context(const Task& task, RandomSteps& seen, std::uint64_t seed);
 

@@ -4,6 +4,7 @@
 #include <hindsight/common/support/stopwatch.h>
 #include <hindsight/hac/measure/context.h>
 #include <hindsight/hac/measure/distractions.h>
+#include <hindsight/hac/measure/effector.h>
 #include <hindsight/hac/measure/random_steps.h>
 #include <hindsight/hac/measure/survey.h>
 #include <hindsight/hac/measure/walker.h>
@@ -29,27 +30,14 @@ Interval range_of(const Coordinate& coordinate, const Projection& goal, const Ra
   return range;
 }
 
-// A high quantile, since one collision can make the largest change. What hardly moved must still be
-// able to cross its range in an episode.
-float speed_of(const Coordinate& coordinate, int step_limit, const RandomSteps& seen) {
-  std::vector<float> changes;
-  changes.reserve(seen.steps.size());
-  for (const Step& step : seen.steps) {
-    changes.push_back(
-        std::abs(coordinate.difference(coordinate.of(step.next_state), coordinate.of(step.state))));
-  }
-  const auto quantile = changes.begin() + std::ssize(changes) * 95 / 100;
-  std::nth_element(changes.begin(), quantile, changes.end());
-  return std::max({*quantile, 2 * coordinate.bounds.radius() / step_limit,
-                   std::numeric_limits<float>::epsilon()});
-}
-
 void measure_coordinates(Task& task, const RandomSteps& seen) {
   for (Projection* projection : {&task.goal, &task.subgoal}) {
     for (Coordinate& coordinate : projection->coordinates) {
       if (!coordinate.bounds.known()) coordinate.bounds = range_of(coordinate, task.goal, seen);
       if (std::isnan(coordinate.speed)) {
-        coordinate.speed = speed_of(coordinate, task.step_limit, seen);
+        // What hardly moved must still be able to cross its range in an episode.
+        coordinate.speed = std::max(seen.usual_top_speed(coordinate),
+                                    2 * coordinate.bounds.radius() / task.step_limit);
       }
     }
   }
@@ -115,14 +103,16 @@ MeasuredTask measure(Task task, std::uint64_t seed) {
   task.validate();
   task.state_bounds.resize(task.state_size);
   if (task.subgoal.size() == 0) task.subgoal = task.goal.for_subgoals();
-  if (has_bounds_and_speeds(task)) {
+  if (has_bounds_and_speeds(task) && (task.effector.empty() || task.handling.known())) {
     check_start(task, seed);
     return {std::move(task), surveyed, surveyed > 0 ? clock.seconds() : 0};
   }
   RandomSteps seen = take_random_steps(task, seed);
   measure_steps(task, seen);
+  measure_handling(task, seen, seed);
+  task.has_context |= task.handling.object_lies_still;
   if (PlaceCells::suit(task.goal) || PlaceCells::suit(task.subgoal)) {
-    task.has_context |= has_context(task, seen, seed);
+    task.has_context = task.has_context || has_context(task, seen, seed);
   }
   return {std::move(task), surveyed + seen.taken, clock.seconds()};
 }

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/measure/random_steps.h>
@@ -25,6 +27,18 @@ const Vector& RandomActions::next() {
                                          bounds.low, bounds.high);
   }
   return action_;
+}
+
+float RandomSteps::usual_top_speed(const Coordinate& coordinate) const {
+  std::vector<float> changes;
+  changes.reserve(steps.size());
+  for (const Step& step : steps) {
+    changes.push_back(
+        std::abs(coordinate.difference(coordinate.of(step.next_state), coordinate.of(step.state))));
+  }
+  const auto quantile = changes.begin() + std::ssize(changes) * 95 / 100;
+  std::nth_element(changes.begin(), quantile, changes.end());
+  return std::max(*quantile, std::numeric_limits<float>::epsilon());
 }
 
 RandomSteps take_random_steps(const Task& task, std::uint64_t seed) {

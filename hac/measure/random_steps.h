@@ -44,6 +44,9 @@ struct RandomSteps {
   std::int64_t taken = 0;
   bool fell = false;  // an episode ended away from its goal
   bool goal_moved = false;
+
+  // A high quantile of the changes in a step, since one collision can make the largest.
+  float usual_top_speed(const Coordinate& coordinate) const;
 };
 
 RandomSteps take_random_steps(const Task& task, std::uint64_t seed);

@@ -103,17 +103,6 @@ Outline network_outline(const Task& task, const Options& options, const Settings
     usual.subgoal_noise = task.paper.subgoal_noise;
     usual.random_actions = task.paper.random_actions;
   }
-  if (outline.hierarchy.levels > 1) return outline;
-
-  // A level alone has no levels above to carry values far, so its returns are longer. But if it
-  // must also learn a gait, what teaches it the lie of the land drowns what teaches it to walk.
-  usual.return_steps = 8;
-  if (task.heading.suits(task.goal)) {
-    usual.return_steps = 3;
-    usual.place_cells = 0;
-    usual.other_goal_share = 0;
-    outline.longest_effective_horizon = 40;
-  }
   return outline;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,16 +21,26 @@ struct Outline {
   Hierarchy hierarchy;
   std::vector<Subgoals> subgoals;
   MakeChooser top;
+  Plan::Round round;
   EarlyEnds early_ends;
   std::optional<double> validation_allowance;
   Settings defaults = Settings::usual();  // for the settings that were left open
   // A discount nearer to 1 than this many attempts leaves too little between actions to learn from.
   int longest_effective_horizon = 100;
   std::vector<std::string> notes;
+  // Changes the plan's levels where they are not of the usual kind.
+  std::function<void(Plan&)> finish;
 };
 
 // The paper's HAC: networks all the way up.
 Outline network_outline(const Task& task, const Options& options, const Settings& settings);
+
+// One level, which learns from hindsight goals alone.
+Outline flat_outline(const Task& task, const Options& options, const Settings& settings);
+
+// Level 0 moves an effector, and a network on top says where to, relative to the object. `task`
+// must outlive the outline.
+Outline effector_outline(const Task& task, const Options& options, const Settings& settings);
 
 // A table over cells, above networks.
 Outline table_outline(const Task& task, const Options& options, const Settings& settings);

@@ -4,7 +4,7 @@
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/choosers/discrete/q_chooser.h>
 #include <hindsight/hac/choosers/network_chooser.h>
-#include <hindsight/hac/plan/outline.h>
+#include <hindsight/hac/plan/choice.h>
 #include <hindsight/hac/plan/views.h>
 
 namespace hindsight::hac {
@@ -13,20 +13,16 @@ namespace {
 constexpr int kShortestEffectiveHorizon = 4;
 constexpr float kTiny = 1e-6F;
 
-Top chosen_top(const Task& task, const Options& options, const Settings& settings) {
-  if (settings.top != Top::kAuto) return settings.top;
-  const bool open = options.preset != Preset::kPaper && options.levels != 1;
-  return open && table_suits(task) ? Top::kTable : Top::kNetwork;
-}
-
 // Without a discount given, the one under which −1 for ever adds up to the lowest value.
 Valuation plan_valuation(const Outline& outline, const Settings& settings, int level) {
   const int attempts = outline.hierarchy.attempts(level);
   const int horizon =
-      std::clamp(attempts, kShortestEffectiveHorizon, outline.longest_effective_horizon);
-  return {.gamma = static_cast<float>(settings.gamma.value_or(1 - 1.0 / horizon)),
-          .lowest = -static_cast<float>(attempts),
-          .per_step = level == 0};
+      std::max(std::min(attempts, outline.longest_effective_horizon), kShortestEffectiveHorizon);
+  const auto gamma = static_cast<float>(settings.gamma.value_or(1 - 1.0 / horizon));
+  Valuation valuation{gamma, -static_cast<float>(attempts)};
+  if (*settings.cross_entropy && gamma < 1) valuation = Valuation::of_chance(gamma);
+  valuation.per_step = level == 0;
+  return valuation;
 }
 
 ChoiceRange subgoal_range(const Outline::Subgoals& subgoals, bool relative) {
@@ -68,25 +64,37 @@ void add_level(const Task& task, const Outline& outline, int level, Plan& plan) 
 }  // namespace
 
 Plan make_plan(const Task& task, const Options& options, const Settings& settings) {
-  const Top top = chosen_top(task, options, validated(settings));
-  const Outline outline =
-      (top == Top::kTable ? table_outline : network_outline)(task, options, settings);
+  const Kind kind = choose_kind(task, options, validated(settings));
+  const Outline outline = outline_of(kind, task, options, settings);
   const Hierarchy& hierarchy = outline.hierarchy;
   Plan plan{.options = outline.options,
             .settings = settings.or_else(QChooser::defaults(task, outline.defaults)),
             .space = {hierarchy, {}, task.state_size, task.format},
+            .round = outline.round,
             .early_ends = outline.early_ends,
             .validation_allowance = outline.validation_allowance,
             .notes = outline.notes};
   plan.space.goal_moves = task.goal_moves;
   plan.options.horizon = hierarchy.horizon;
-  plan.settings.top = top;
-  if (*plan.settings.progress_reward && (hierarchy.levels == 1 || settings.sigmoid_q)) {
-    throw InputError("progress_reward needs two levels or more, and sigmoid_q=false");
+  plan.settings.top = kind == Kind::kTable ? Top::kTable : Top::kNetwork;
+  plan.settings.move_effector = kind == Kind::kEffector;
+  // Another run's levels and a log's lessons are for this stack alone.
+  plan.settings.rival =
+      settings.rival.value_or(kind_is_open(options, settings)) && !task.log && !task.start_from;
+  if (*plan.settings.progress_reward &&
+      (hierarchy.levels == 1 || settings.sigmoid_q || *plan.settings.cross_entropy)) {
+    throw InputError(
+        "progress_reward needs two levels or more, and neither sigmoid_q nor cross_entropy");
   }
   plan.settings.middle_horizon = hierarchy.middle_horizon;
   plan.settings.top_horizon = hierarchy.top_horizon;
   for (int level = 0; level < hierarchy.levels; ++level) add_level(task, outline, level, plan);
+  if (outline.finish) outline.finish(plan);
+  if (task.handling.object_lies_still && task.effector.empty()) {
+    plan.notes.emplace_back(
+        "random actions hardly move the goal's numbers, and no effector was found that does; if "
+        "there is one, name it with effector=");
+  }
   if (plan.space.levels[0].view.find<OwnFrame>()) {
     plan.notes.emplace_back("level 0 sees the world from the walker's own point of view");
   }

@@ -5,7 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <hindsight/common/support/error.h>
-#include <hindsight/hac/plan/outline.h>
+#include <hindsight/hac/plan/choice.h>
 #include <hindsight/hac/table/table_chooser.h>
 
 namespace hindsight::hac {
@@ -83,7 +83,7 @@ Settings level_defaults(const Task& task, const Settings& given, bool walker) {
 
 bool table_suits(const Task& task) {
   const Projection shared = shared_coordinates(task);
-  return !task.has_context && shared.size() == 2 && PlaceCells::suit(shared);
+  return !task.has_context && !task.goal_moves && shared.size() == 2 && PlaceCells::suit(shared);
 }
 
 Outline table_outline(const Task& task, const Options& options, const Settings& settings) {
@@ -131,8 +131,10 @@ Outline table_outline(const Task& task, const Options& options, const Settings& 
   // Once updates have thinned out, a cheap step of training costs little more than one of
   // validation.
   if (!task.costly) outline.validation_allowance = kValidationAllowance;
-  outline.notes.push_back(
-      fmt::format("the top level is a table over cells of {:.3g}", fmt::join(sides, " x ")));
+  outline.notes.push_back(fmt::format(
+      "{}the top level is a table over cells of {:.3g}",
+      kind_is_open(options, settings) ? "2 levels, since the goal is a place in a plane: " : "",
+      fmt::join(sides, " x ")));
   return outline;
 }
 

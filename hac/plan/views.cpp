@@ -3,6 +3,19 @@
 #include <hindsight/hac/plan/views.h>
 
 namespace hindsight::hac {
+namespace {
+
+constexpr float kTolerancesToHalfBearing = 3;
+
+Bearing bearing_in(const Projection& goal_space) {
+  Bearing bearing;
+  for (const Coordinate& coordinate : goal_space.coordinates) {
+    bearing.scale.push_back(1 / (kTolerancesToHalfBearing * coordinate.tolerance));
+  }
+  return bearing;
+}
+
+}  // namespace
 
 View plan_view(const Task& task, const Plan& plan, int level, std::span<const float> radii) {
   const Settings& settings = plan.settings;
@@ -25,7 +38,8 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       if (coordinate.ignored()) goal.scale[i] = way.scale[i] = 0;
       if (coordinate.location && level == 0 && !top) state.scale[coordinate.index] = 0;
     }
-    if (level == 0 && settings.top == Top::kTable) {
+    if (*settings.bearing) features.emplace_back(bearing_in(goal_space));
+    if (*settings.hide_noise || (level == 0 && settings.top == Top::kTable)) {
       for (const int index : task.distractions) state.drop(index);
     }
     if (settings.top == Top::kTable) {

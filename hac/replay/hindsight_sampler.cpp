@@ -6,6 +6,9 @@
 namespace hindsight::hac {
 namespace {
 
+// A held subgoal lasts for a step or two, but may lie further off than that.
+constexpr int kStepsPastHeldSubgoal = 4;
+
 // The primitive steps that an attempt of `level` can take.
 int longest_attempt(const Hierarchy& hierarchy, int level) {
   double steps = 1;
@@ -33,6 +36,7 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
   random_ = &random;
   const Space& space = plan_->space;
   const Valuation& valuation = space.levels[level_].valuation;
+  const double margin = level_ == space.hierarchy.top() ? plan_->settings.goal_margin : 0;
 
   for (std::size_t i = 0; i < batch.rewards.size(); ++i) {
     const Replay& replay = lanes[random_->below(static_cast<int>(lanes.size()))];
@@ -42,10 +46,10 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
     const auto goal = tested && !plan_->settings.relabel_penalties
                           ? replay.goal(level_, stretch.first)
                           : draw_goal(replay, stretch);
-    const auto next_state = replay.next_state(stretch.last);
-    const Outcome worth = tested ? penalty(valuation)
-                                 : outcome(valuation, space.reached(level_, next_state, goal),
-                                           replay.terminated(stretch.last), stretch.steps());
+    const bool reached = ends_at(space.levels[level_], replay, stretch, goal, margin);
+    const Outcome worth =
+        tested ? penalty(valuation)
+               : outcome(valuation, reached, replay.terminated(stretch.last), stretch.steps());
     if (plan_->lessons) batch.examples[i] = replay.is_log();
     put_transition(space, level_, replay, stretch, goal, worth, batch, i);
     if (!tested) judged_.add(space.levels[level_], replay, stretch, goal, i);
@@ -112,7 +116,11 @@ std::span<const float> HindsightSampler::draw_goal(const Replay& replay, Stretch
     const std::int64_t step = other ? replay.draw_step(*random_) : stretch.first;
     if (replay.has_goal(level_, step)) return replay.goal(level_, step);
   }
-  const std::int64_t end = replay.segment_end(level_, stretch.last);
+  const Hierarchy& hierarchy = plan_->space.hierarchy;
+  const std::int64_t end = hierarchy.holds_subgoals
+                               ? std::min(stretch.last + kStepsPastHeldSubgoal,
+                                          replay.segment_end(hierarchy.top(), stretch.last))
+                               : replay.segment_end(level_, stretch.last);
   std::int64_t step = end;
   if (settings.future_goals) {
     step = stretch.last + random_->below(static_cast<int>(end - stretch.last) + 1);

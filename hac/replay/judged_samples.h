@@ -28,7 +28,8 @@ class JudgedSamples {
     const std::vector<bool> reached = level.goal.judge(noted.achieved_, noted.goals_);
     for (std::size_t i = 0; i < reached.size(); ++i) {
       const Sample& sample = noted.samples_[i];
-      const Outcome worth = outcome(level.valuation, reached[i], sample.terminated, sample.steps);
+      const Outcome worth = outcome(level.valuation, reached[i] && !sample.terminated,
+                                    sample.terminated, sample.steps);
       batch.rewards[sample.index] = worth.reward;
       batch.discounts[sample.index] = worth.discount;
     }

@@ -32,6 +32,15 @@ inline Stretch draw_steps(const Space& space, const Replay& replay, int most, Ra
   return {first, std::min(first + random.below(most), replay.segment_end(0, first))};
 }
 
+// Whether a stretch ends at `goal`, as far as training counts it. A crash there is no success. A
+// goal that is held has a `margin`, or a policy would rest on the very rim.
+inline bool ends_at(const LevelSpace& level, const Replay& replay, Stretch stretch,
+                    std::span<const float> goal, double margin) {
+  const auto inner = static_cast<float>(level.valuation.stays ? 1 - margin : 1);
+  return !replay.terminated(stretch.last) &&
+         level.goal.squared_distance(replay.next_state(stretch.last), goal) <= inner * inner;
+}
+
 // Writes all of the batch's sample `index` but its action.
 inline void put_transition(const Space& space, int level, const Replay& replay, Stretch stretch,
                            std::span<const float> goal, Outcome worth, ActorCritic::Batch& batch,

@@ -28,8 +28,9 @@ void Schedule::serialize(const Archive& archive) {
   const Settings& settings = plan_->settings;
   const double tick =
       *plan_->options.lanes * (2 * *settings.updates_per_step + settings.updates_per_episode);
-  const double most_due =
-      (plan_->round.updates + tick) * std::max(*settings.lower_updates, 1.0) + 2;
+  const double most_due = (std::max(plan_->round.updates, Plan::Round{}.updates) + tick) *
+                              std::max(*settings.lower_updates, 1.0) +
+                          2;
   for (int level = 0; level < std::ssize(due_); ++level) {
     archive.group("level", level).value("updates_due", due_[level]);
     if (archive.loading() && !Range::closed(0, most_due).contains(due_[level])) {

@@ -13,7 +13,8 @@ Stack::Stack(Workers& workers, Plan plan)
     : workers_(&workers),
       plan_(std::move(plan)),
       schedule_(plan_),
-      diagnosis_(plan_.space, lanes(), plan_.reaches_subgoals) {
+      diagnosis_(plan_.space, lanes(), plan_.reaches_subgoals),
+      owed_(plan_.lessons ? plan_.lessons->updates : 0) {
   for (int lane = 0; lane < lanes(); ++lane) {
     replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes());
   }
@@ -75,9 +76,9 @@ void Stack::study() {
 }
 
 bool Stack::prepare() {
-  if (!plan_.lessons || studied_ >= plan_.lessons->updates) return true;
+  if (owed_ <= 0) return true;
   study();
-  ++studied_;
+  --owed_;
   return false;
 }
 
@@ -138,7 +139,7 @@ void Stack::serialize(const Archive& archive) {
   }
   schedule_.serialize(archive);
   diagnosis_.serialize(archive.group("diagnosis"));
-  if (plan_.lessons) archive.value("studied", studied_);
+  if (!archive.loading() || archive.contains("owed")) archive.value("owed", owed_);
   for (int level = 0; level < hierarchy().levels; ++level) {
     choosers_[level]->serialize(archive.group("level", level));
   }

@@ -37,6 +37,9 @@ class Stack : public StackOf<Chooser> {
   void witness(int lane, std::span<const PastEpisode> episodes);
   // One update of each network, outside the schedule.
   void study();
+  // Makes prepare() study this many more times.
+  void owe_studies(int count) { owed_ += count; }
+  std::span<const Replay> replays() const { return replays_; }
   // Studies the plan's lessons a little; true once that is done.
   bool prepare();
 
@@ -58,7 +61,7 @@ class Stack : public StackOf<Chooser> {
   std::vector<Replay> replays_;  // of each lane, then of the log
   Schedule schedule_;
   Diagnosis diagnosis_;
-  int studied_ = 0;               // of the lessons' updates
+  int owed_;                      // studies, of a log's steps or another stack's
   std::vector<int> updated_;      // the levels that learn from replay, from the top down
   std::optional<Policy> frozen_;  // acts outside training, until the next step
 };

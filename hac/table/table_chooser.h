@@ -25,6 +25,7 @@ class TableChooser final : public Chooser {
   void record(int lane, const Record<Vector>& record) override;
   void end_episode(int lane, Ending ending) override;
   void witness(std::span<const PastEpisode> episodes) override;
+  double explored() const override { return atlas_->cells().size(); }
   float value(const Vector& state, const Vector& goal) override;
   std::string why_stopped() const override;
   std::string diagnosis() const override;

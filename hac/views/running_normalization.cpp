@@ -12,8 +12,8 @@ constexpr double kLeastDeviation = 0.05;
 
 }  // namespace
 
-RunningNormalization::RunningNormalization(int inputs)
-    : mean_(inputs, 0), scale_(inputs, 1), sums_(1 + 2 * inputs, 0) {}
+RunningNormalization::RunningNormalization(int inputs, float weight)
+    : weight_(weight), mean_(inputs, 0), scale_(inputs, 1), sums_(1 + 2 * inputs, 0) {}
 
 void RunningNormalization::observe(std::span<const float> input) {
   const double count = ++sums_[0] + kPriorSamples;
@@ -31,6 +31,8 @@ void RunningNormalization::serialize(const Archive& archive, int /*state_size*/,
   if (group.loading()) mean_.resize(group.stored_bytes("mean") / sizeof(float));
   serialize_scales(group, "mean", mean_, inputs());
   serialize_scales(group, "scale", scale_, inputs());
+  if (group.loading() ? group.contains("weight") : weight_ != 1) group.value("weight", weight_);
+  check_scales(group, std::span(&weight_, 1));
   group.vector("sums", sums_);
   if (std::ssize(sums_) != 1 + 2 * inputs()) group.refuse("its sizes disagree");
   if (sums_[0] < 0 || !std::ranges::all_of(sums_, [](double sum) { return std::isfinite(sum); })) {

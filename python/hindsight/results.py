@@ -45,6 +45,8 @@ class Summary:
     """Those of its table that the log visits."""
     connected_share: float | None
     """The largest share of them that the log's moves join."""
+    takeover: str
+    """Empty unless a rival to the planned stack gives the policy; `levels` is then the rival's."""
     message: str
     """Why the learner could not go on, what it knows of why the target was missed, or what a run on
     a log alone has found."""
