@@ -45,6 +45,7 @@ hindsight_library(hac
   tasks/mountain_car.cpp
   tasks/point_maze.cpp
   views/categories.cpp
+  views/compass.cpp
   views/heading.cpp
   views/object_frame.cpp
   views/own_frame.cpp

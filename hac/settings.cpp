@@ -187,7 +187,9 @@ void Settings::declare(OptionTable& table) {
             "Scale the networks' inputs, and add the way from the state to the goal");
   table.add("running_normalization", running_normalization,
             "Keep standardising the state's inputs by their mean and deviation in training");
-  table.add("bearing", bearing, "Also show the way to the goal shrunk to a length of at most 1");
+  table.add("bearing", bearing,
+            "Also show the way to the goal shrunk to a length of at most 1, and turned by the "
+            "state's angles");
   table.add(
       "hide_noise", hide_noise,
       "Hide the state's numbers that were measured to be noise from every level, and not only "

@@ -104,6 +104,10 @@ void Task::validate() const {
   for (const Switch& each : switches) {
     check_range("an index in switches", each.index, Range::closed(0, state_size - 1));
   }
+  for (const Angle& angle : angles) {
+    check_range("an index in angles", angle.index, Range::closed(0, state_size - 1));
+    check_range("a partner in angles", angle.partner, Range::closed(-1, state_size - 1));
+  }
   for (const int index : distractions) {
     check_range("an index in distractions", index, Range::closed(0, state_size - 1));
   }

@@ -14,6 +14,7 @@
 #include <hindsight/hac/measure/observation_format.h>
 #include <hindsight/hac/table/switches.h>
 #include <hindsight/hac/views/categories.h>
+#include <hindsight/hac/views/compass.h>
 #include <hindsight/hac/views/heading.h>
 
 namespace hindsight::hac {
@@ -42,6 +43,8 @@ struct Task : TaskOf<Vector> {
   // A table on top learns its ways apart for each setting of these, and the levels below do not see
   // them. Measuring looks for them if they are left out.
   std::vector<Switch> switches;
+  // Where the state holds angles, such as the way that a wheeled robot faces.
+  std::vector<Angle> angles;
   // The way to a goal depends on more than where the body is, so `top=auto` takes no table.
   bool has_context = false;
   // Episodes can end away from the goal. Measuring sets it if random actions made one do so.

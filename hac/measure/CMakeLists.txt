@@ -1,4 +1,5 @@
 target_sources(hindsight_hac PRIVATE
+  angles.cpp
   context.cpp
   distractions.cpp
   effector.cpp

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <hindsight/common/support/stopwatch.h>
+#include <hindsight/hac/measure/angles.h>
 #include <hindsight/hac/measure/context.h>
 #include <hindsight/hac/measure/distractions.h>
 #include <hindsight/hac/measure/effector.h>
@@ -91,6 +92,7 @@ void measure_steps(Task& task, const RandomSteps& seen) {
     mark_location(task);
   }
   task.goal_moves |= seen.goal_moved;
+  if (task.angles.empty()) task.angles = find_angles(task, seen.steps);
   task.can_fall |= seen.fell;
   if (task.distractions.empty()) task.distractions = find_distractions(task, seen.steps);
   if (task.switches.empty()) task.switches = find_switches(task, seen.steps);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <hindsight/hac/plan/views.h>
@@ -13,6 +14,11 @@ Bearing bearing_in(const Projection& goal_space) {
     bearing.scale.push_back(1 / (kTolerancesToHalfBearing * coordinate.tolerance));
   }
   return bearing;
+}
+
+bool starts_with_plane(const Projection& goal_space) {
+  return goal_space.size() >= 2 && !goal_space.coordinates[0].wraps() &&
+         !goal_space.coordinates[1].wraps();
 }
 
 }  // namespace
@@ -38,7 +44,13 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
       if (coordinate.ignored()) goal.scale[i] = way.scale[i] = 0;
       if (coordinate.location && level == 0 && !top) state.scale[coordinate.index] = 0;
     }
-    if (*settings.bearing) features.emplace_back(bearing_in(goal_space));
+    if (*settings.bearing) {
+      const Bearing bearing = bearing_in(goal_space);
+      features.emplace_back(bearing);
+      if (starts_with_plane(goal_space) && !task.angles.empty()) {
+        features.emplace_back(Compass{task.angles, std::min(bearing.scale[0], bearing.scale[1])});
+      }
+    }
     if (*settings.hide_noise || (level == 0 && settings.top == Top::kTable)) {
       for (const int index : task.distractions) state.drop(index);
     }

@@ -21,6 +21,7 @@ std::vector<Feature> stored_features(const Archive& archive) {
                                                         {"heading.orientation", OwnFrame{}},
                                                         {"running.mean", RunningNormalization()},
                                                         {"places.columns", PlaceCells{}},
+                                                        {"compass_scale", Compass{}},
                                                         {"bearing_scale", Bearing{}},
                                                         {"effector", AroundObject{}},
                                                         {"categories.state", Categories{}}};

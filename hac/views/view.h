@@ -8,6 +8,7 @@
 
 #include <hindsight/hac/views/bearing.h>
 #include <hindsight/hac/views/categories.h>
+#include <hindsight/hac/views/compass.h>
 #include <hindsight/hac/views/object_frame.h>
 #include <hindsight/hac/views/own_frame.h>
 #include <hindsight/hac/views/place_cells.h>
@@ -18,7 +19,7 @@ namespace hindsight::hac {
 
 // Each adds size() inputs, or reworks those before it. A view has them in this order.
 using Feature = std::variant<ScaledState, ScaledGoal, WayToGoal, OwnFrame, RunningNormalization,
-                             PlaceCells, Bearing, AroundObject, Categories>;
+                             PlaceCells, Bearing, AroundObject, Categories, Compass>;
 
 // The numbers that a level's networks see. A level without networks has an empty view.
 class View {

@@ -208,6 +208,9 @@ hac::Task read_task(nb::handle description) {
   task.subgoal = read_projection(description.attr("subgoal"), region, origin);
   task.set_origin(origin);
   task.format.keys = nb::cast<std::string>(description.attr("layout").attr("to_text")());
+  for (const nb::handle angle : description.attr("angles")) {
+    task.angles.push_back({nb::cast<int>(angle[0]), nb::cast<int>(angle[1])});
+  }
   task.distractions = nb::cast<std::vector<int>>(description.attr("distractions"));
   task.goes_on = nb::cast<std::optional<bool>>(description.attr("goes_on"));
   task.effector = nb::cast<std::vector<int>>(description.attr("effector"));
@@ -258,6 +261,10 @@ nb::dict describe(const hac::Task& task) {
   fields["switches"] = switches;
   fields["has_context"] = task.has_context;
   fields["heading"] = describe(task.heading);
+  nb::list angles;
+  for (const hac::Angle& angle : task.angles)
+    angles.append(std::vector{angle.index, angle.partner});
+  fields["angles"] = angles;
   fields["distractions"] = task.distractions;
   fields["goes_on"] = task.goes_on;
   fields["effector"] = task.effector;

@@ -100,6 +100,8 @@ class ContinuousTask:
     heading: Heading | None = None
     may_be_walker: bool = True
     """Whether a heading that is left out is looked for."""
+    angles: Sequence[Sequence[int]] = ()
+    """The indices of each angle's cosine and sine, or of its radians and then -1."""
     distractions: Sequence[int] = ()
     """The state's numbers that a level 0 under a table does not see."""
     goes_on: bool | None = False
@@ -207,6 +209,7 @@ def with_measured(task: ContinuousTask, measured: dict[str, Any]) -> ContinuousT
         subgoal=[Coordinate(**each) for each in measured["subgoal"]],
         state_bounds=measured["state_bounds"],
         heading=Heading(**heading) if (heading := measured.get("heading")) else None,
+        angles=measured.get("angles", []),
         distractions=measured.get("distractions", []),
         switches=[(index, rest) for index, rest in measured.get("switches", [])],
         effector=measured.get("effector", []),

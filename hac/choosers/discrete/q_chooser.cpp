@@ -86,7 +86,7 @@ void QChooser::update(int count) {
     find_targets();
     step_toward_targets();
   }
-  average_.move_toward(network_, seat_.plan.settings.actor_averaging);
+  average_.move_toward(network_, *seat_.plan.settings.actor_averaging);
 }
 
 // The network picks the next action and its lagging copy values it, so that their errors do not add
