@@ -31,7 +31,7 @@ std::unique_ptr<Chooser> steering_network(const Seat& seat) {
 std::unique_ptr<Chooser> reaching_network(const Seat& seat) {
   const Settings small = Settings{.actor_rate = 1e-3,
                                   .critic_rate = 2e-3,
-                                  .action_penalty = 0.5,
+                                  .action_penalty = 0.15,
                                   .optimism = 1,
                                   .action_noise = seat.plan.settings.action_noise,
                                   .random_actions = 0}
