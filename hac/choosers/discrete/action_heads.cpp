@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <hindsight/hac/choosers/discrete/action_heads.h>
@@ -28,7 +29,8 @@ ActionHeads::Head ActionHeads::after(const Head& previous) const {
 int ActionHeads::choice_in(const Head& head, std::span<const float> action) const {
   int choice = 0;
   for (int i = head.first; i < head.end; ++i) {
-    choice = choice * choices_of(i) + static_cast<int>((action[i] + 1) * range_->radius[i] + 0.5F);
+    choice =
+        choice * choices_of(i) + static_cast<int>(std::lround((action[i] + 1) * range_->radius[i]));
   }
   return choice;
 }

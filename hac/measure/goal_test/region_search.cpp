@@ -192,7 +192,7 @@ bool agrees(const Projection& region, const Probe& probe, const SeenGoals& seen,
 
 }  // namespace
 
-std::optional<Projection> search_region(Projection goal, std::span<const Probe> probes,
+std::optional<Projection> search_region(const Projection& goal, std::span<const Probe> probes,
                                         const SeenGoals& seen, const Numbers& spans, int ways) {
   if (!probes[0].reached(probes[0].centre)) return std::nullopt;
   // A test takes the numbers of a unit vector either one by one, or as an angle.
