@@ -33,7 +33,7 @@ _SECONDS_BETWEEN_NOTICES = 3.0
 
 
 class HAC(Agent):
-    """Hierarchical Actor-Critic, for continuous states and actions.
+    """Hierarchical Actor-Critic, for states that are vectors, and continuous or discrete actions.
 
     A goal environment needs no other argument; each of these overrides what would be derived. A
     plain Box environment needs `projection`, `tolerance`, and one of `goal`, `goal_key` and
