@@ -36,23 +36,27 @@ struct Traffic {
   float ends = 0;
 };
 
-std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes) {
+// Cells are found at the step of the log if `dated`, and otherwise before the first of training.
+std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes, bool dated) {
   const Cells& cells = atlas.cells();
   const Lattice& lattice = cells.lattice();
   std::vector<Traffic> traffic;
+  std::int64_t steps_before = 0;
   for (const PastEpisode& episode : episodes) {
     const int steps = episode.steps - (episode.ending == Ending::kTerminated ? 1 : 0);
     Place place = lattice.of_state(episode.state(0));
     int cell = kNone;
     int previous = kNone;
     for (int step = 0; step <= steps; ++step) {
+      if (step > 0) atlas.watch(episode.state(step - 1), episode.state(step));
       const Place before = std::exchange(place, lattice.of_state(episode.state(step)));
       const float moved = std::max(lattice.distance(before, place), kLeastWeight);
-      const int next = atlas.visit(place, moved, /*step=*/0, cell);
+      const int next = atlas.visit(place, moved, dated ? steps_before + step : 0, cell);
       if (next == cell) continue;
-      if (cell != kNone) atlas.cross(cell, next);
+      if (cell != kNone && cells.visited(cell)) atlas.cross(cell, next);
       // As in training, the move from the cell before cuts a corner.
-      if (previous != kNone && previous != next && cells.touch(previous, next)) {
+      if (previous != kNone && previous != next && cells.visited(previous) &&
+          cells.touch(previous, next)) {
         atlas.cross(previous, next);
       }
       previous = std::exchange(cell, next);
@@ -60,6 +64,7 @@ std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes)
       traffic[cell].visits += 1;
     }
     traffic[cell].ends += 1;
+    steps_before += steps;
   }
   return traffic;
 }
@@ -120,11 +125,13 @@ void halve_divided_cells(Atlas& atlas, std::span<const PastEpisode> episodes) {
 
 }  // namespace
 
-void chart(Atlas& atlas, std::span<const PastEpisode> episodes) { follow(atlas, episodes); }
+void chart(Atlas& atlas, std::span<const PastEpisode> episodes) {
+  follow(atlas, episodes, /*dated=*/false);
+}
 
 void chart_for_good(Atlas& atlas, std::span<const PastEpisode> episodes) {
   halve_divided_cells(atlas, episodes);
-  const std::vector<Traffic> traffic = follow(atlas, episodes);
+  const std::vector<Traffic> traffic = follow(atlas, episodes, /*dated=*/true);
   MoveTable& moves = atlas.moves();
   for (int edge = 0; edge < moves.graph().edges(); ++edge) {
     if (!moves.known(edge)) {

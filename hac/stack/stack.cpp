@@ -20,7 +20,8 @@ Stack::Stack(Workers& workers, Plan plan)
   }
   // The log has a store of its own, which practice never displaces and no checkpoint copies.
   if (plan_.lessons) {
-    const auto room = std::bit_ceil<std::uint32_t>(steps_in(plan_.lessons->stored));
+    // Room is only reserved. This much holds an attempt for each step.
+    const auto room = 4 * std::bit_ceil<std::uint32_t>(steps_in(plan_.lessons->stored));
     replays_.emplace_back(space(), plan_.options.rules(), room).mark_as_log();
     store(lanes(), plan_.lessons->stored);
   }

@@ -78,6 +78,15 @@ def test_npz_is_read_without_its_other_arrays(save, tmp_path):
         np.testing.assert_array_equal(getattr(data, name), array)
 
 
+def test_steps_are_those_that_ogbench_reads(tmp_path):
+    ogbench = pytest.importorskip("ogbench")
+    np.savez(tmp_path / "a.npz", **GOOD)
+    ours, theirs = load_episodes(tmp_path / "a.npz"), ogbench.load_dataset(tmp_path / "a.npz")
+    rows = np.flatnonzero(~ours.terminals)
+    np.testing.assert_array_equal(ours.actions[rows], theirs["actions"])
+    np.testing.assert_array_equal(ours.observations[rows + 1], theirs["next_observations"])
+
+
 def test_d4rl_ends_at_terminals_at_timeouts_and_at_the_last_row(tmp_path):
     ends = {"terminals": np.arange(7) == 1, "timeouts": np.arange(7) == 4}
     write_hdf5(tmp_path / "a.hdf5", **GOOD | ends | {"infos/goal": GOOD["observations"]})
