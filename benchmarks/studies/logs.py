@@ -7,7 +7,7 @@ from typing import Any
 from runner import columns as c
 from runner import machine
 from runner.methods import package
-from runner.study import Arm, Method, Options, Run, Study, Task, cross
+from runner.study import Arm, Column, Method, Options, Run, Study, Task, cross
 
 # Logs take minutes to make, so they are kept.
 KEPT = machine.BUILD / "logs"
@@ -61,6 +61,7 @@ POINT_MAZES = [
 # The baseline gets larger networks and more updates than the default would give it.
 CLONING = "levels=1 cloning=1 hidden_width=128 hidden_depth=3 max_steps=30000"
 FROM_LOG = [
+    Column("seeds", "seeds", lambda entry: len(entry["runs"])),
     c.SUCCESS,
     c.least("success_rate", "least", ".0%"),
     c.median("cpu_seconds", "CPU seconds", ".3g"),
