@@ -26,6 +26,7 @@ hindsight_library(hac
   replay/hindsight_sampler.cpp
   replay/progress_sampler.cpp
   replay/proposal_sampler.cpp
+  replay/reach_sampler.cpp
   replay/replay.cpp
   settings.cpp
   stack/diagnosis.cpp

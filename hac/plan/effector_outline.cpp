@@ -6,8 +6,8 @@
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/outline.h>
-#include <hindsight/hac/replay/hindsight_sampler.h>
 #include <hindsight/hac/replay/proposal_sampler.h>
+#include <hindsight/hac/replay/reach_sampler.h>
 
 namespace hindsight::hac {
 namespace {
@@ -26,18 +26,18 @@ std::unique_ptr<Chooser> steering_network(const Seat& seat) {
                                           std::make_unique<ProposalSampler>(seat.plan));
 }
 
-// Reaching a near place is easy, so small networks do. Without a firm penalty on its actions, the
+// Reaching a near place is easy, so small networks do. Without a penalty on its actions, the
 // effector shakes about its subgoal and knocks the object away.
 std::unique_ptr<Chooser> reaching_network(const Seat& seat) {
   const Settings small = Settings{.actor_rate = 1e-3,
                                   .critic_rate = 2e-3,
-                                  .action_penalty = 0.15,
+                                  .action_penalty = 0.1,
                                   .optimism = 1,
                                   .action_noise = seat.plan.settings.action_noise,
                                   .random_actions = 0}
                              .or_else(Settings::usual());
   return std::make_unique<NetworkChooser>(seat, NetworkChooser::Algorithm::kDdpg,
-                                          std::make_unique<HindsightSampler>(seat.plan, 0), small);
+                                          std::make_unique<ReachSampler>(seat.plan), small);
 }
 
 Outline::Subgoals effector_places(const Task& task, float reach) {

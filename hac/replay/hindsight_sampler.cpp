@@ -6,9 +6,6 @@
 namespace hindsight::hac {
 namespace {
 
-// A held subgoal lasts for a step or two, but may lie further off than that.
-constexpr int kStepsPastHeldSubgoal = 4;
-
 // The primitive steps that an attempt of `level` can take.
 int longest_attempt(const Hierarchy& hierarchy, int level) {
   double steps = 1;
@@ -116,11 +113,7 @@ std::span<const float> HindsightSampler::draw_goal(const Replay& replay, Stretch
     const std::int64_t step = other ? replay.draw_step(*random_) : stretch.first;
     if (replay.has_goal(level_, step)) return replay.goal(level_, step);
   }
-  const Hierarchy& hierarchy = plan_->space.hierarchy;
-  const std::int64_t end = hierarchy.holds_subgoals
-                               ? std::min(stretch.last + kStepsPastHeldSubgoal,
-                                          replay.segment_end(hierarchy.top(), stretch.last))
-                               : replay.segment_end(level_, stretch.last);
+  const std::int64_t end = replay.segment_end(level_, stretch.last);
   std::int64_t step = end;
   if (settings.future_goals) {
     step = stretch.last + random_->below(static_cast<int>(end - stretch.last) + 1);

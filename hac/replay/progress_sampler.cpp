@@ -17,10 +17,6 @@ constexpr float kLeanPenalty = 30;
 ProgressSampler::ProgressSampler(const Plan& plan)
     : plan_(&plan), goal_(plan.space.levels[0].goal.size()) {}
 
-bool ProgressSampler::ready(std::span<const Replay> lanes) const {
-  return std::ranges::all_of(lanes, [](const Replay& replay) { return replay.steps() > 0; });
-}
-
 void ProgressSampler::fill(std::span<const Replay> lanes, Random& random,
                            ActorCritic::Batch& batch) {
   const Space& space = plan_->space;

@@ -15,7 +15,6 @@ class ProgressSampler final : public Sampler {
   // `plan` must outlive the sampler.
   explicit ProgressSampler(const Plan& plan);
 
-  bool ready(std::span<const Replay> lanes) const override;
   float highest_value() const override { return kNever; }
   void fill(std::span<const Replay> lanes, Random& random, ActorCritic::Batch& batch) override;
 

@@ -14,7 +14,9 @@ class Sampler {
   virtual ~Sampler() = default;
 
   // Whether every lane has something for this level.
-  virtual bool ready(std::span<const Replay> lanes) const = 0;
+  virtual bool ready(std::span<const Replay> lanes) const {
+    return std::ranges::all_of(lanes, [](const Replay& each) { return each.steps() > 0; });
+  }
   // A log, which comes last, serves alone until every lane has something to add.
   std::span<const Replay> usable(std::span<const Replay> stores) const {
     return stores.back().is_log() && !ready(stores) ? stores.last(1) : stores;

@@ -13,7 +13,7 @@ Stack::Stack(Workers& workers, Plan plan)
     : workers_(&workers),
       plan_(std::move(plan)),
       schedule_(plan_),
-      diagnosis_(plan_.space, lanes(), plan_.reaches_subgoals),
+      diagnosis_(plan_.space, lanes(), plan_.reaches_subgoals && !hierarchy().holds_subgoals),
       owed_(plan_.lessons ? plan_.lessons->updates : 0) {
   for (int lane = 0; lane < lanes(); ++lane) {
     replays_.emplace_back(space(), plan_.options.rules(), *plan_.settings.replay_steps / lanes());
