@@ -26,12 +26,9 @@ hindsight_test(hac_test agent_test.cpp arena.cpp learning_test.cpp replay/sample
   table/cells_test.cpp table/switches_test.cpp
   table/table_test.cpp views/heading_test.cpp views/view_test.cpp
   LIBRARIES hindsight::hac Eigen3::Eigen count_allocations)
-<<<<<<< Updated upstream
 hindsight_test(goal_test goals/region_test.cpp goals/training_test.cpp LIBRARIES hindsight::hac)
-=======
 hindsight_test(choice_test arena.cpp contest/contest_test.cpp objects/effector_test.cpp
   objects/hold_test.cpp views/compass_test.cpp LIBRARIES hindsight::hac)
->>>>>>> Stashed changes
 hindsight_test(measure_test measure/measure_test.cpp measure/planning_test.cpp
   LIBRARIES hindsight::hac)
 hindsight_test(logs_test arena.cpp logs/offline_test.cpp logs/retell_test.cpp LIBRARIES hindsight::hac)
