@@ -28,13 +28,16 @@ def train(
     env: Env | str, options: Result, learner: Any = hindsight.HAC
 ) -> tuple[hindsight.Policy, Result]:
     budget = {key: options.pop(key) for key in BUDGET if key in options}
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     agent = learner(env, verbose=False, **options)
     summary = agent.train(**budget)
     fields = {key: value for key, value in asdict(summary).items() if key in KEPT}
     fields["wall_seconds"] = time.perf_counter() - start
-    table = summary.levels > 1 and agent.options.get("top") == "table"
+    fields["cpu_seconds"] = time.process_time() - cpu_start
+    planned = "table" if agent.options.get("top") == "table" else ""
+    table = "table" in (summary.takeover.partition(",")[0] or planned)
     fields["stack"] = "table" if table else f"{summary.levels} level{'s' * (summary.levels > 1)}"
+    fields["stack"] += " as the rival" if summary.takeover else ""
     if agent.options["target_success"] == "none":
         del fields["solved"]
     return agent.policy(), fields

@@ -126,3 +126,9 @@ class Bits(World):
 
     def expert(self) -> Any:
         return np.flatnonzero(self.position - self.target)[0]
+
+
+def clocked_maze() -> Env:
+    """The steps so far are one more entry of the observation, which has no bearing on the way."""
+    maze = gymnasium.make("gymnasium_robotics:PointMaze_Large-v3", continuing_task=False)
+    return gymnasium.wrappers.TimeAwareObservation(maze, flatten=False)

@@ -86,6 +86,14 @@ def _minutes(entry: Entry) -> float | None:
     return statistics.median(seconds) / 60 if seconds else None
 
 
+def _cpu_seconds(entry: Entry) -> float:
+    """A peer's `train_seconds` are CPU time already."""
+    seconds: list[float] = [
+        run.get("cpu_seconds", run.get("train_seconds", 0)) for run in entry["runs"]
+    ]
+    return statistics.median(seconds)
+
+
 def _stacks(entry: Entry) -> str:
     counts = Counter(run["stack"] for run in entry["runs"] if "stack" in run).most_common()
     return ", ".join(f"{stack} ({n})" if len(counts) > 1 else stack for stack, n in counts)
@@ -123,6 +131,7 @@ EACH_SEEDS_STEPS = Column("each_seeds_steps", "each seed", _each_seeds_steps)
 SECONDS = to_target("train_seconds", "seconds", ".3g")
 SCALED_SECONDS = Column("scaled_seconds", "scaled seconds", _scaled_seconds, ".3g")
 MINUTES = Column("minutes", "minutes", _minutes, ".3g")
+CPU_SECONDS = Column("cpu_seconds", "CPU seconds", _cpu_seconds, ",.1f")
 EVALUATION = Column("evaluation_share", "evaluation's share", _evaluation_share, ".0%")
 SUCCESS = median("success_rate", "success", ".0%")
 MEAN_SUCCESS = mean("success_rate", "mean success", ".0%")

@@ -25,6 +25,7 @@ class Finished:
     output: str
     log: str
     megabytes: float
+    cpu_seconds: float
 
 
 def note(message: str) -> None:
@@ -38,15 +39,16 @@ def run(*command: object) -> None:
 
 def capture(*command: object, **variables: str) -> Finished:
     """Under GNU time, since the peak memory of a child of ours would include our own."""
-    with tempfile.NamedTemporaryFile("r") as kibibytes:
+    with tempfile.NamedTemporaryFile("r") as usage:
         done = subprocess.run(
-            ["time", "--format=%M", f"--output={kibibytes.name}", *map(str, command)],
+            ["time", "--format=%M %U %S", f"--output={usage.name}", *map(str, command)],
             env=os.environ | variables,
             capture_output=True,
             text=True,
             check=True,
         )
-        return Finished(done.stdout, done.stderr, int(kibibytes.read()) * 1024e-6)
+        kibibytes, user, system = map(float, usage.read().split())
+        return Finished(done.stdout, done.stderr, kibibytes * 1024e-6, user + system)
 
 
 def read_json(*command: object, **variables: str) -> Any:

@@ -43,7 +43,7 @@ def train(task: str, options: Options, out: Path) -> tuple[Run, str]:
         run["success_rate"] = evaluate(out, options, "--episodes", 100)["success_rate"]
     if options.get("target_success") == "none":
         del run["solved"]
-    return run | {"megabytes": done.megabytes}, done.log
+    return run | {"megabytes": done.megabytes, "cpu_seconds": done.cpu_seconds}, done.log
 
 
 def with_map(options: Options, world: Map | None, folder: Path) -> Options:

@@ -20,15 +20,18 @@ WORLDS = [
 NEW_WORLDS = ["Tongs", "Ferry", "Plotter", "Drawbridge", "Warehouse", "Skater"]
 PEERS = dict.fromkeys(["Metres", "Cliff", "Drone", "Arm", "Chase"], "SAC") | {"BitFlip": "DQN"}
 
-BESIDE_ONE_LEVEL = [Arm("default"), Arm("levels=1", "levels=1")]
+GOAL_ENVS = machine.PROGRAMS / "goal_envs.py"
+FLAT_CHANGES = ["cross_entropy=false", "bearing=false", "hide_noise=false", "actor_averaging=1"]
+
+BESIDE_ONE_LEVEL = [Arm("default"), Arm("levels=1", "levels=1", seeds=3)]
 STEPS_TAKEN = c.median("steps", "steps taken")
 SCORES = [c.SUCCESS, c.least("success_rate", "least", ".0%")]
-COLUMNS = [*SCORES, STEPS_TAKEN, c.median("wall_seconds", "seconds", ".3g"), c.MEMORY, c.STACK]
+COLUMNS = [*SCORES, STEPS_TAKEN, c.CPU_SECONDS, c.MEMORY, c.STACK]
 
 
-def world(file: Path, name: str) -> Task:
+def world(file: Path, name: str, max_steps: int = 100_000) -> Task:
     method = requiring(file, "HINDSIGHT_WORLDS", package("world", file=str(file), name=name))
-    return Task(name, method, "max_steps=100000")
+    return Task(name, method, f"max_steps={max_steps} threads=1")
 
 
 def peer(name: str) -> Task:
@@ -36,10 +39,12 @@ def peer(name: str) -> Task:
     return Task(name, method, "max_steps=100000 max_seconds=150")
 
 
+ROTATE = "HandManipulateBlockRotateZ-v1"
 WIDE_GOALS = [
     Task("parking-v0", gym("highway_env:parking-v0", needs=["highway-env"]), "max_steps=40000"),
-    *(Task(name, robotics(name)) for name in ("HandReach-v3", "HandManipulateBlockRotateZ-v1")),
-    Task("40 bits", gym(f"{machine.PROGRAMS / 'goal_envs.py'}:Bits", bits=40)),
+    Task("HandReach-v3", robotics("HandReach-v3")),
+    Task(ROTATE, robotics(ROTATE), "max_steps=50000"),
+    Task("40 bits", gym(f"{GOAL_ENVS}:Bits", bits=40)),
 ]
 
 STUDIES = [
@@ -48,6 +53,7 @@ STUDIES = [
         "Eighteen small worlds, beside one level.",
         cross([world(WORLDS_FILE, name) for name in WORLDS], BESIDE_ONE_LEVEL, seeds=5),
         COLUMNS,
+        timed=False,
     ),
     Study(
         "new-worlds",
@@ -58,6 +64,31 @@ STUDIES = [
             seeds=5,
         ),
         COLUMNS,
+        timed=False,
+    ),
+    Study(
+        "flat-ablations",
+        "What each default of one level buys.",
+        cross(
+            [world(WORLDS_FILE, name, 15_000) for name in ("Doorway", "Pose", "Wide")],
+            [Arm("default"), *(Arm(change, change) for change in FLAT_CHANGES)],
+            seeds=2,
+            options="levels=1 target_success=none validation_interval=15000",
+        ),
+        [c.MEAN_SUCCESS, c.span("success_rate", "range", ".0%")],
+        timed=False,
+    ),
+    Study(
+        "rival",
+        "A long maze whose observation has a clock, so that one level is planned first.",
+        cross(
+            [Task("large maze with a clock", gym(f"{GOAL_ENVS}:clocked_maze"), "max_steps=150000")],
+            [Arm("default"), Arm("rival=false", "rival=false")],
+            seeds=2,
+            options="target_success=0.9 threads=1",
+        ),
+        [c.EACH_SEEDS_STEPS, c.SUCCESS, c.STACK],
+        timed=False,
     ),
     Study(
         "sb3-worlds",
@@ -77,7 +108,8 @@ STUDIES = [
     Study(
         "wide-goals",
         "Goals of many numbers, or with a test of their own.",
-        cross(WIDE_GOALS, seeds=5, options="max_steps=300000 target_success=0.9"),
-        [c.BUDGET, c.STEPS, c.EACH_SEEDS_STEPS, *SCORES, c.MINUTES, c.MEMORY, c.STACK],
+        cross(WIDE_GOALS, seeds=5, options="max_steps=300000 target_success=0.9 threads=1"),
+        [c.BUDGET, c.STEPS, c.EACH_SEEDS_STEPS, *SCORES, c.CPU_SECONDS, c.MEMORY, c.STACK],
+        timed=False,
     ),
 ]

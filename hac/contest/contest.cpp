@@ -12,8 +12,8 @@ namespace hindsight::hac {
 namespace {
 
 // Before these, a stack that shows nothing may only be starting.
-constexpr std::int64_t kStepsToFirstReview = 8000;
-constexpr std::int64_t kEpisodesToFirstReview = 40;
+constexpr std::int64_t kStepsToFirstReview = 6000;
+constexpr std::int64_t kEpisodesToFirstReview = 30;
 
 std::unique_ptr<Session<Stack>> session_for(const Task& task, const Plan& plan,
                                             std::int64_t steps_spent) {
@@ -37,18 +37,25 @@ Contest::Contest(const MeasuredTask& measured, const Plan& plan)
       turns_(std::max(kStepsToFirstReview, kEpisodesToFirstReview * task_.step_limit)) {}
 
 void Contest::advance(std::int64_t steps, const std::function<bool()>& overdue) {
+  if (rival_waits() && !active().why_stopped().empty()) {
+    turns_.give_up(counters().steps);
+    bring_in_rival();
+  }
   active().advance(steps - counters().steps + active().counters().steps, overdue);
 }
 
 void Contest::on_validation(double success_rate) {
   if (!open_) return;
   turns_.on_validation(counters().steps, success_rate, active().learner().top().explored());
-  if (sessions_[turns_.active()]) return;
-  seat_rival(plan_rival(task_, first().learner().plan()));
-  hand_over(first().learner(), active().learner());
+  if (!sessions_[turns_.active()]) bring_in_rival();
 }
 
-void Contest::seat_rival(const Plan& plan) { sessions_[1] = session_for(task_, plan, 0); }
+std::string Contest::why_stopped() const { return rival_waits() ? "" : active().why_stopped(); }
+
+void Contest::bring_in_rival() {
+  sessions_[1] = session_for(task_, plan_rival(task_, first().learner().plan()), 0);
+  hand_over(first().learner(), active().learner());
+}
 
 Counters Contest::counters() const {
   const Counters own = sessions_[0]->counters();
@@ -124,7 +131,8 @@ void Contest::serialize_rival(const Archive& archive) {
   }
   archive.value("levels", plan.options.levels);
   archive.value("horizon", *plan.options.horizon);
-  if (archive.loading()) seat_rival(make_plan(task_, validated(plan.options), plan.settings));
+  if (archive.loading())
+    sessions_[1] = session_for(task_, make_plan(task_, validated(plan.options), plan.settings), 0);
   sessions_[1]->serialize(archive);
 }
 

@@ -22,7 +22,7 @@ class Contest final : public hindsight::Agent::Engine {
   void advance(std::int64_t steps, const std::function<bool()>& overdue) override;
   void on_validation(double success_rate) override;
   Counters counters() const override;
-  std::string why_stopped() const override { return active().why_stopped(); }
+  std::string why_stopped() const override;
   std::string diagnosis() const override { return sessions_[winner_index()]->diagnosis(); }
   void add_findings(Summary& summary) override { first().add_findings(summary); }
   void name_stack(Summary& summary) override;
@@ -54,7 +54,8 @@ class Contest final : public hindsight::Agent::Engine {
   Session<Stack>& active() const { return *sessions_[turns_.active()]; }
   bool gives_latest() const;
   int winner_index() const;
-  void seat_rival(const Plan& plan);
+  bool rival_waits() const { return open_ && !sessions_[1]; }
+  void bring_in_rival();
   void serialize_rival(const Archive& archive);
 
   Task task_;

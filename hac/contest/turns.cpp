@@ -11,6 +11,7 @@ namespace {
 constexpr int kFewestValidations = 3;
 constexpr double kLeastGain = 0.1;  // in the success rate, and as a share of what is explored
 constexpr double kGoodEnough = 0.85;
+constexpr int kStepsForOneOfTrial = 5;
 constexpr int kMostLostTrials = 8;
 
 }  // namespace
@@ -33,7 +34,15 @@ void Turns::review(std::int64_t steps, const Standing& now) {
     active_ = leader_;
     lost_trials_ = std::min<std::int64_t>(lost_trials_ + 1, kMostLostTrials);
   }
-  next_review_ = steps + (active_ == leader_ ? (steps / 2) << lost_trials_ : steps / 5);
+  next_review_ =
+      steps + (active_ == leader_ ? (steps / 2) << lost_trials_ : steps / kStepsForOneOfTrial);
+}
+
+void Turns::give_up(std::int64_t steps) {
+  if (validations_ > 0) standings_[0].success_rate = rate_sum_ / validations_;
+  rate_sum_ = validations_ = 0;
+  active_ = 1;
+  next_review_ = steps + steps / kStepsForOneOfTrial;
 }
 
 bool Turns::valid() const {

@@ -18,6 +18,9 @@ class Turns {
   // what that stack knows of the world, such as a table's cells.
   void on_validation(std::int64_t steps, double success_rate, double explored);
 
+  // For a first stack that can get no further, before the other has had a turn.
+  void give_up(std::int64_t steps);
+
   bool valid() const;
 
  private:

@@ -19,17 +19,18 @@ using Indices = std::vector<int>;
 
 constexpr int kMostDimensions = 3;
 constexpr float kLeastMove = 0.02F;  // of an object, in tolerances; less is a simulator's jitter
-constexpr int kSettlingSteps = 2;    // in which an object may still drop onto its table
 constexpr int kNearestNumbers = 6;
-constexpr int kMostCandidates = 8;
-constexpr int kTouchesNeeded = 3;
+constexpr int kMostCandidates = 6;
+constexpr int kTouchesNeeded = 4;
 constexpr int kMissesAllowed = 2;
+constexpr float kLeastEvidence = 0.8F;
 constexpr int kLongestApproach = 60;
 constexpr float kToolShare = 0.15F;  // of the strongest action's effect on the effector
 
-bool object_moved(const Projection& object, const Vector& before, const Vector& after) {
+bool object_moved(const Projection& object, const Step& step) {
   return std::ranges::any_of(object.coordinates, [&](const Coordinate& each) {
-    return std::abs(each.difference(each.of(after), each.of(before))) > kLeastMove * each.tolerance;
+    return std::abs(each.difference(each.of(step.next_state), each.of(step.state))) >
+           kLeastMove * each.tolerance;
   });
 }
 
@@ -77,64 +78,129 @@ std::vector<Indices> candidates(const Task& task, const Response& response) {
     const Eigen::MatrixXf products = gains.lazyProduct(gains.transpose());
     if (products.ldlt().vectorD().minCoeff() > 0.02F) ranked.push_back(std::get<Indices>(group));
   }
-  ranked.resize(std::min<std::size_t>(ranked.size(), kMostCandidates));
   return ranked;
 }
 
-// Tries out a candidate, by steering it at the object with the fitted response.
-class Approaches {
+// Tries out candidates, by steering them at the object with the fitted response.
+class Search {
  public:
-  Approaches(const Task& task, const Response& response, std::uint64_t seed, std::int64_t& taken)
+  Search(const Task& task, const Response& response, RandomSteps& seen, std::uint64_t seed)
       : task_(&task),
         response_(&response),
         environment_(task.make_environment()),
         random_(seed, Purpose::kProbe, 3),
-        taken_(&taken) {}
+        taken_(&seen.taken) {
+    take_note(seen.steps);
+  }
 
-  // The usual distance at which the object starts to move, if it mostly does.
-  std::optional<float> contact(const Indices& effector) {
-    Vector distances;
-    for (int misses = 0; std::ssize(distances) < kTouchesNeeded;) {
-      if (const auto distance = approach(effector)) {
-        distances.push_back(*distance);
-      } else if (++misses > kMissesAllowed) {
-        return std::nullopt;
+  // A wrong group may bump into the object too, but is not near it whenever that starts to move.
+  std::optional<Indices> find(std::vector<Indices> groups) {
+    for (int tried = 0; tried < kMostCandidates && !groups.empty(); ++tried) {
+      const auto best = likeliest(groups);
+      if (!mostly_touches(*best)) {
+        groups.erase(best);
+      } else if (likeliest(groups) == best && evidence(*best) > kLeastEvidence) {
+        return *best;
       }
     }
-    std::ranges::sort(distances);
-    return distances[kTouchesNeeded / 2];
+    return std::nullopt;
+  }
+
+  bool mostly_touches(const Indices& effector) {
+    int misses = 0;
+    for (int touches = 0; touches < kTouchesNeeded && misses <= kMissesAllowed;) {
+      ++(approach(effector) ? touches : misses);
+    }
+    return misses <= kMissesAllowed;
+  }
+
+  // The usual distance at which the object starts to move.
+  std::optional<float> contact(const Indices& effector) const {
+    if (touching_.empty()) return std::nullopt;
+    return distances(effector, touching_)[touching_.size() / 2];
   }
 
  private:
-  std::optional<float> approach(const Indices& effector) {
+  // The first among equals.
+  std::vector<Indices>::iterator likeliest(std::vector<Indices>& groups) const {
+    Vector scores(groups.size());
+    std::ranges::transform(groups, scores.begin(),
+                           [this](const Indices& each) { return evidence(each); });
+    return groups.begin() + (std::ranges::max_element(scores) - scores.begin());
+  }
+
+  // The chance that the group is nearer to the object as that starts to move than while it rests.
+  float evidence(const Indices& group) const {
+    if (touching_.empty() || resting_.empty()) return 0;
+    const Vector apart = distances(group, resting_);
+    float further = 0;
+    for (const float distance : distances(group, touching_)) {
+      further += apart.end() - std::ranges::upper_bound(apart, distance);
+    }
+    return further / (apart.size() * touching_.size());
+  }
+
+  // In rising order.
+  Vector distances(const Indices& group, const std::vector<Vector>& states) const {
+    Vector result(states.size());
+    std::ranges::transform(states, result.begin(), [&](const Vector& state) {
+      return way_to_object(*task_, group, state).norm();
+    });
+    std::ranges::sort(result);
+    return result;
+  }
+
+  // An object that moves in an episode's first step is only settling.
+  void take_note(std::span<const Step> steps) {
+    const Vector* at_rest = nullptr;
+    for (const Step& step : steps) {
+      const bool moved = object_moved(task_->goal, step);
+      if (moved && at_rest != nullptr && *at_rest == step.state)
+        touching_.push_back(step.next_state);
+      if (!moved) resting_.push_back(step.next_state);
+      at_rest = moved ? nullptr : &step.next_state;
+    }
+  }
+
+  bool approach(const Indices& effector) {
+    const std::size_t touches = touching_.size();
+    Step step;
+    Vector goal;
+    environment_->reset({random_.bits(), 0, /*training=*/true}, step.next_state, goal);
+    std::vector<Step> steps;
+    for (bool rested = false; std::ssize(steps) < std::min(kLongestApproach, task_->step_limit);) {
+      check_point("environment's state", step.next_state, task_->state_size);
+      step.state = step.next_state;
+      ++*taken_;
+      const Ending ending =
+          environment_->step(toward_object(effector, step.state), step.next_state);
+      if (ending == Ending::kUnstable) break;
+      check_point("environment's state", step.next_state, task_->state_size);
+      steps.push_back(step);
+      const bool moved = object_moved(task_->goal, step);
+      const bool goes_on =
+          ending == Ending::kNone || (ending == Ending::kSuccess && environment_->goes_on());
+      if (!goes_on || (moved && rested)) break;
+      rested = !moved;
+    }
+    take_note(steps);
+    return touching_.size() > touches;
+  }
+
+  // The least action that would cover the way in one step, cut down to the action's bounds.
+  Vector toward_object(const Indices& effector, const Vector& state) const {
     const Eigen::MatrixXf gains = response_->gains(effector, Eigen::all);
     const Eigen::MatrixXf products = gains.lazyProduct(gains.transpose());
-    Vector state, goal, action(gains.cols());
-    environment_->reset({random_.bits(), 0, /*training=*/true}, state, goal);
-    check_point("environment's state", state, task_->state_size);
-    const float first_distance = way_to_object(*task_, effector, state).norm();
-    for (int step = 0; step < std::min(kLongestApproach, task_->step_limit); ++step) {
-      const Eigen::VectorXf pull = products.ldlt().solve(way_to_object(*task_, effector, state));
-      Eigen::VectorXf output = gains.transpose().lazyProduct(pull);
-      output /= std::max(output.lpNorm<Eigen::Infinity>(), 1.0F);
-      for (int i = 0; i < output.size(); ++i) {
-        const Interval& bounds = task_->action_bounds[i];
-        action[i] =
-            std::clamp(bounds.centre() + bounds.radius() * output[i], bounds.low, bounds.high);
-      }
-      const Vector before = state;
-      ++*taken_;
-      const Ending ending = environment_->step(action, state);
-      if (ending == Ending::kUnstable) break;
-      check_point("environment's state", state, task_->state_size);
-      const float distance = way_to_object(*task_, effector, state).norm();
-      if (step >= kSettlingSteps && object_moved(task_->goal, before, state)) {
-        return distance < first_distance ? std::optional(distance) : std::nullopt;
-      }
-      if (ending != Ending::kNone && !(ending == Ending::kSuccess && environment_->goes_on()))
-        break;
+    const Eigen::VectorXf pull = products.ldlt().solve(way_to_object(*task_, effector, state));
+    Eigen::VectorXf output = gains.transpose().lazyProduct(pull);
+    output /= std::max(output.lpNorm<Eigen::Infinity>(), 1.0F);
+    Vector action(output.size());
+    for (int i = 0; i < output.size(); ++i) {
+      const Interval& bounds = task_->action_bounds[i];
+      action[i] =
+          std::clamp(bounds.centre() + bounds.radius() * output[i], bounds.low, bounds.high);
     }
-    return std::nullopt;
+    return action;
   }
 
   const Task* task_;
@@ -142,6 +208,8 @@ class Approaches {
   std::unique_ptr<Environment<Vector>> environment_;
   Random random_;
   std::int64_t* taken_;
+  std::vector<Vector> touching_;  // states in which the object had just started to move
+  std::vector<Vector> resting_;
 };
 
 void describe_effector(Task& task, const Response& response, const RandomSteps& seen) {
@@ -164,9 +232,7 @@ void describe_effector(Task& task, const Response& response, const RandomSteps& 
 }  // namespace
 
 void measure_handling(Task& task, RandomSteps& seen, std::uint64_t seed) {
-  const auto moved = [&](const Step& step) {
-    return object_moved(task.goal, step.state, step.next_state);
-  };
+  const auto moved = [&](const Step& step) { return object_moved(task.goal, step); };
   task.handling = {.object_lies_still =
                        3 * std::ranges::count_if(seen.steps, moved) < std::ssize(seen.steps)};
   const bool given = !task.effector.empty();
@@ -176,15 +242,16 @@ void measure_handling(Task& task, RandomSteps& seen, std::uint64_t seed) {
   if (!given && !(task.may_move_object && task.handling.object_lies_still && is_place)) return;
 
   const Response response = measure_response(task, seed, seen.taken);
-  Approaches approaches(task, response, seed, seen.taken);
-  for (const Indices& effector :
-       given ? std::vector<Indices>{task.effector} : candidates(task, response)) {
-    const std::optional<float> contact = approaches.contact(effector);
-    if (!contact && !given) continue;
-    task.effector = effector;
-    task.handling.contact = contact.value_or(task.goal.coordinates.front().tolerance);
-    return describe_effector(task, response, seen);
+  Search search(task, response, seen, seed);
+  if (given) {
+    search.mostly_touches(task.effector);
+  } else {
+    task.effector = search.find(candidates(task, response)).value_or(Indices());
   }
+  if (task.effector.empty()) return;
+  task.handling.contact =
+      search.contact(task.effector).value_or(task.goal.coordinates.front().tolerance);
+  describe_effector(task, response, seen);
 }
 
 }  // namespace hindsight::hac

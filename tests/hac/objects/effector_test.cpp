@@ -85,7 +85,7 @@ TEST(ObjectFrame, ASubgoalIsAPlaceFromTheObjectTowardItsGoal) {
 
 TEST(Pushing, IsLearnedAndItsPolicyStored) {
   Agent agent(TableTop{.unit = 100, .inertia = 0.3F}.task(), {.threads = 1});
-  test::expect_learns(agent, 40'000);
+  test::expect_learns(agent, 9000);
 
   const auto path = std::filesystem::path(testing::TempDir()) / "pushing.safetensors";
   agent.save_policy(path);

@@ -72,7 +72,7 @@ TEST(Hold, EveryKindOfStackLearnsToStay) {
   for (const int levels : {1, 2}) {
     Agent agent(test::Arena{.step_limit = 60}.task(), {.levels = levels, .threads = 1},
                 Settings{.hold = true});
-    test::expect_learns(agent, 15'000);
+    test::expect_learns(agent, 6000);
     EXPECT_EQ(agent.evaluate().mean_steps(), 60);
   }
 }
