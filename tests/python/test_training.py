@@ -46,7 +46,7 @@ def test_achieved_goal_outside_the_observation_is_appended(tmp_path):
 def test_angles_wrap():
     """The pendulum hangs at ±π, and swings through there from either side."""
     env = gymnasium.make("Pendulum-v1")
-    given = {"projection": [hindsight.Coordinate(0, sine=1)], "tolerance": 0.3}
+    given = {"projection": [hindsight.Coordinate(0, sine=1)], "tolerance": 0.3, "hold": False}
     results = [HAC(env, goal=[goal], **given).evaluate(30) for goal in (3.0, 3.0 - 2 * np.pi)]
     assert results[0].success_rate == results[1].success_rate > 0.5
 

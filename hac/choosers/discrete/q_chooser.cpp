@@ -16,6 +16,7 @@ namespace {
 constexpr double kFewChoices = 5;
 constexpr double kLongestLag = 10;
 constexpr unsigned kUnitsPerChoice = 3;
+constexpr int kNarrowest = 64;
 constexpr int kWidest = 256;
 
 nn::Mlp untrained(const Plan& plan, int outputs) {
@@ -44,8 +45,8 @@ Settings QChooser::defaults(const Task& task, const Settings& usual) {
   const ChoiceRange range = ChoiceRange::within(task.action_bounds);
   const unsigned choices = ActionHeads(range).outputs() - 1;
   const double lag = std::clamp(choices / kFewChoices, 1.0, kLongestLag);
-  const int width = std::min<int>(std::bit_ceil(kUnitsPerChoice * choices), kWidest);
-  return Settings{.hidden_width = std::max(width, *usual.hidden_width),
+  return Settings{.hidden_width = std::clamp<int>(std::bit_ceil(kUnitsPerChoice * choices),
+                                                  kNarrowest, kWidest),
                   .critic_rate = 3e-3 / std::sqrt(lag),
                   .tau = 0.2 / lag,
                   .return_steps = 1,

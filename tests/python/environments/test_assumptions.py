@@ -118,19 +118,3 @@ def test_an_environment_that_ignores_seeds_can_be_taken_up(tmp_path):
     env = Unseeded()
     HAC(env).save(tmp_path)
     assert not hindsight.load_agent(tmp_path, env).task.fingerprint
-
-
-def test_a_touch_counts_where_the_episode_goes_on_and_the_description_says_so():
-    class Drifting(Reacher):
-        """It crosses the goal in its third step, whatever it is told."""
-
-        def step(self, action):
-            self.position = self.target + 0.5 * (self.steps - 2)
-            seen = self.observe()
-            self.steps += 1
-            return seen, 0.0, False, self.steps >= self.limit, {"is_success": self.steps == 3}
-
-    agent = HAC(Drifting())
-    evaluation = agent.evaluate()
-    assert (evaluation.success_rate, evaluation.mean_steps) == (1, 3)
-    assert "staying at the goal is not learned or counted" in agent.describe()

@@ -43,7 +43,7 @@ class Switches(gymnasium.Env):
 
 
 def test_bits_are_flipped_by_a_saved_policy(tmp_path):
-    agent = HAC(Switches, levels=1)
+    agent = HAC(Switches)
     assert [each.tolerance for each in agent.task.projection] == [0.5] * 10
     assert agent.train(15_000, out=tmp_path).solved
     assert success_rate(hindsight.load_policy(tmp_path), Switches(), 50) >= 0.9
