@@ -13,10 +13,11 @@ function showSummary() {
           ? ["Target not reached", "bad"]
           : ["Trained", ""];
   const learner = data.hiro ? "HIRO" : counted(data.levels, "level");
+  const takeover = run.takeover && ` After a stall, ${run.takeover}.`;
   const why = run.message && ` Why it fell short: ${run.message}.`;
   const outcome = run.offline
     ? `It learned from a log alone, so it has no success rate. ${run.message}`
-    : `${targetText()}${why}`;
+    : `${targetText()}${takeover}${why}`;
   showHeader(badge, mood, `${learner}, seed ${seed}. ${outcome}`);
 
   const figures = [
