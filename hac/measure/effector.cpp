@@ -233,7 +233,9 @@ void describe_effector(Task& task, const Response& response, const RandomSteps& 
 
 void measure_handling(Task& task, RandomSteps& seen, std::uint64_t seed) {
   const auto moved = [&](const Step& step) { return object_moved(task.goal, step); };
+  // A walker with no gait yet gets nowhere either, but it is no object.
   task.handling = {.object_lies_still =
+                       !task.heading.known() &&
                        3 * std::ranges::count_if(seen.steps, moved) < std::ssize(seen.steps)};
   const bool given = !task.effector.empty();
   if (given && task.discrete_actions) throw InputError("effector needs continuous actions");
