@@ -48,15 +48,13 @@ std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes,
     int cell = kNone;
     int previous = kNone;
     for (int step = 0; step <= steps; ++step) {
-      if (step > 0) atlas.watch(episode.state(step - 1), episode.state(step));
       const Place before = std::exchange(place, lattice.of_state(episode.state(step)));
       const float moved = std::max(lattice.distance(before, place), kLeastWeight);
       const int next = atlas.visit(place, moved, dated ? steps_before + step : 0, cell);
       if (next == cell) continue;
-      if (cell != kNone && cells.visited(cell)) atlas.cross(cell, next);
+      if (cell != kNone) atlas.cross(cell, next);
       // As in training, the move from the cell before cuts a corner.
-      if (previous != kNone && previous != next && cells.visited(previous) &&
-          cells.touch(previous, next)) {
+      if (previous != kNone && previous != next && cells.touch(previous, next)) {
         atlas.cross(previous, next);
       }
       previous = std::exchange(cell, next);

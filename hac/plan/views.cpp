@@ -57,6 +57,12 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
     if (settings.top == Top::kTable) {
       for (const Switch& each : task.switches) state.drop(each.index);
     }
+    // Seeing its place but no switch, level 0 would learn a shut door as a wall, and never try it.
+    if (settings.top == Top::kTable && level == 0 && !task.switches.empty()) {
+      for (const Coordinate& coordinate : goal_space.coordinates) {
+        if (!coordinate.wraps()) state.scale[coordinate.index] = 0;
+      }
+    }
     if (level == 0 && settings.own_view && task.heading.suits(goal_space)) {
       OwnFrame::rescale(task.heading, state);
       features.emplace_back(OwnFrame{task.heading});

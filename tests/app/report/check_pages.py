@@ -2,6 +2,7 @@
 
 # ruff: noqa: PT009
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -90,6 +91,7 @@ class PageTest(unittest.TestCase):
                 drawn = self.browser.run(
                     '[...document.querySelectorAll("header, main")].map((n) => n.outerHTML).join()'
                 )
+                drawn = re.sub(r'"data:[^"]*"', "", drawn)  # base64 can spell anything
                 self.assertNotRegex(drawn, r"NaN|undefined|Infinity|null|\[object")
 
     def test_console_errors_are_noticed(self):

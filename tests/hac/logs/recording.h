@@ -50,7 +50,7 @@ inline Recording wander(const hac::Task& task, int episodes, int steps) {
   Vector state, goal;
   for (int episode = 0; episode < episodes; ++episode) {
     environment->reset({random.bits(), episode, /*training=*/true}, state, goal);
-    hac::RandomActions actions(task.action_bounds, random);
+    hac::RandomActions actions(task, random);
     Ending ending = Ending::kNone;
     for (int step = 0; step < steps && ending != Ending::kTerminated; ++step) {
       const Vector& action = actions.next();

@@ -207,8 +207,8 @@ TEST_F(Sampling, RewardAndDiscountFollowTheGoalDrawn) {
     }
     const Valuation valuation = space().levels[level].valuation;
     Outcome expected{-1, valuation.gamma};
-    if (step_from(sample.next_state - 1).terminated) expected = {valuation.lowest, 0};
     if (std::abs(sample.goal - sample.next_state) < 0.4F) expected = {0, 0};
+    if (step_from(sample.next_state - 1).terminated) expected = {valuation.lowest, 0};
     if (penalty) expected = {-static_cast<float>(hierarchy().attempts(level)), 0};
     ASSERT_EQ((Outcome{sample.reward, sample.discount}), expected);
     ++rewards[sample.reward];

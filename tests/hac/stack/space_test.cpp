@@ -146,7 +146,8 @@ TEST(Plan, APenaltyIsTheLowestValueThatAttemptsCanAddUpTo) {
   for (const LevelSpace& level : paper.space.levels) EXPECT_EQ(level.valuation.lowest, -10);
   const Space flat = make_plan(task, {.levels = 1}, {}).space;
   EXPECT_EQ(flat.hierarchy.attempts(0), task.step_limit);
-  EXPECT_EQ(flat.levels[0].valuation.lowest, -task.step_limit);
+  const Valuation& valuation = flat.levels[0].valuation;
+  EXPECT_FLOAT_EQ(valuation.lowest, -1 / (1 - valuation.gamma));
 }
 
 // A point that moves by at most 0.1 a step from 0, with goals at 5 and a number that never moves.
