@@ -192,7 +192,7 @@ void Space::serialize_alike(const Archive& archive) {
   Space stored = *this;
   stored.serialize(archive);
   if (shape(stored) != shape(*this)) archive.refuse("it was trained with other sizes or horizons");
-  *this = std::move(stored);
+  *this = stored;  // a move would free the levels, to which choosers refer
 }
 
 }  // namespace hindsight::hac

@@ -272,10 +272,8 @@ TEST_F(CommandLine, MazeTraceHasPositionsAndVelocities) {
 }
 
 TEST_F(CommandLine, AHeldGoalIsJudgedAtTheLastStepAndTouchesAreToldApart) {
-  write("drift.txt", "...\n...\n");
   const Reply held =
-      ok("train point-maze --map drift.txt --levels 1 --max-steps 100 --json --set hold=true --out "
-         "run");
+      ok("train point-maze --levels 1 --max-steps 1500 --json --set hold=true --out run");
   const Json summary = Json::parse(held.out);
   EXPECT_GT(summary["touched_rate"], summary["success_rate"]);
   EXPECT_EQ(summary["started_solved"], 0);

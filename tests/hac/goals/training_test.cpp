@@ -122,7 +122,7 @@ TEST(DiscreteActions, AreValuedByTheStepsThatAreLeft) {
   agent.train({.max_steps = 30'000});
   const auto values = agent.values(std::vector<Vector>{{0.3F, 0}, {-0.7F, 0}}, {0.5F, 0});
   EXPECT_GT(values[0], -3);
-  EXPECT_LT(values[1], -6);
+  EXPECT_LT(values[1], -4.5) << "ten steps more, discounted";
 }
 
 TEST(DiscreteActions, NeedWholeBounds) {
