@@ -31,7 +31,8 @@ void Diagnosis::Recent::add(double value, double memory) {
 
 Diagnosis::Diagnosis(const Space& space, int lanes, bool judges_subgoals)
     : space_(&space),
-      judges_subgoals_(judges_subgoals),
+      // A subgoal that is held for a step or two is often no more than a direction.
+      judges_subgoals_(judges_subgoals && !space.hierarchy.holds_subgoals),
       visited_(space.goal_size()),
       episodes_(lanes, {Vector(space.goal_size()), Vector(space.goal_size())}) {}
 

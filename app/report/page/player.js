@@ -20,9 +20,11 @@ function pointText(point) {
   return numbers.length === 1 ? numbers[0] : `(${numbers.join(", ")})`;
 }
 
-// HIRO's lower level is paid for coming near a subgoal, and none counts as reached.
+// HIRO's lower level is paid for coming near a subgoal, and an effector heads for one for a step or
+// two. Neither is meant to reach it.
+const kOnlyPursued = data.hiro || data.movesEffector;
 const fate = ({ reached }) =>
-  data.hiro ? "pursued for" : reached ? "reached in" : "not reached in";
+  kOnlyPursued ? "pursued for" : reached ? "reached in" : "not reached in";
 
 // Who pursues what, from the task down to level 0. Gives a function that shows a moment.
 function goalStack() {
@@ -54,7 +56,7 @@ function goalStack() {
     const state = episode.states[frame];
     task.textContent = pointText(goalAt(episode, frame));
     levels[0].textContent = data.map?.hasObject
-      ? `now at ${pointText(actorOf(state))}, with the object at ${pointText(state.slice(0, 2))}`
+      ? `at ${pointText(actorOf(state))}, object at ${pointText(state.slice(0, 2))}`
       : `now at ${pointText(state)}`;
     for (let level = 1; level < data.levels; ++level) {
       const subgoal = episode.proposals[level][present[level]];
@@ -72,7 +74,7 @@ function timeline(episode, width) {
   const height = row * (data.levels - 1);
   const blocks = (level, reached) =>
     svg("path", {
-      class: reached || data.hiro ? "solid" : "solid pale",
+      class: reached || kOnlyPursued ? "solid" : "solid pale",
       style: tint(level),
       d: episode.proposals[level]
         .filter((subgoal) => subgoal.reached === reached)
@@ -168,7 +170,7 @@ function showPlayer() {
   if (data.episodes.length === 0) return;
   const flat = data.levels === 1;
   $("timeline").hidden = flat;
-  $("timeline-note").hidden = flat || data.hiro;
+  $("timeline-note").hidden = flat || kOnlyPursued;
   $("lesson").textContent =
     lesson() +
     (data.map?.hasObject ? " The square is the object." : "") +
