@@ -31,8 +31,7 @@ void Diagnosis::Recent::add(double value, double memory) {
 
 Diagnosis::Diagnosis(const Space& space, int lanes, bool judges_subgoals)
     : space_(&space),
-      // A subgoal that is held for a step or two is often no more than a direction.
-      judges_subgoals_(judges_subgoals && !space.hierarchy.holds_subgoals),
+      judges_subgoals_(judges_subgoals),
       visited_(space.goal_size()),
       episodes_(lanes, {Vector(space.goal_size()), Vector(space.goal_size())}) {}
 
