@@ -10,7 +10,6 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-import gymnasium
 import pytest
 from distributed import Client
 from gymnasium.wrappers import FlattenObservation, TransformObservation
@@ -194,4 +193,4 @@ def test_a_variant_with_other_spaces_is_refused(reacher):
     with pytest.raises(InputError, match="state has 4 numbers; expected 2"):
         reacher.evaluate(env="hindsight/PointMaze-v0")
     with pytest.raises(InputError, match="Discrete"):
-        reacher.evaluate(env=gymnasium.make("FrozenLake-v1"), goal=15)
+        hindsight.HierQ("four-rooms").evaluate(env=Reacher())
