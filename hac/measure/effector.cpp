@@ -187,13 +187,16 @@ class Search {
     return touching_.size() > touches;
   }
 
-  // The least action that would cover the way in one step, cut down to the action's bounds.
-  Vector toward_object(const Indices& effector, const Vector& state) const {
+  // The least action that would cover the way in one step, cut down to the action's bounds. Some
+  // objects move only when they are gripped, so an effector that has arrived fumbles at random.
+  Vector toward_object(const Indices& effector, const Vector& state) {
     const Eigen::MatrixXf gains = response_->gains(effector, Eigen::all);
     const Eigen::MatrixXf products = gains.lazyProduct(gains.transpose());
     const Eigen::VectorXf pull = products.ldlt().solve(way_to_object(*task_, effector, state));
     Eigen::VectorXf output = gains.transpose().lazyProduct(pull);
-    output /= std::max(output.lpNorm<Eigen::Infinity>(), 1.0F);
+    const float steps_away = output.lpNorm<Eigen::Infinity>();
+    if (steps_away > 1) output /= steps_away;
+    for (float& part : output) part += steps_away > 1 ? 0 : random_.uniform(-1, 1);
     Vector action(output.size());
     for (int i = 0; i < output.size(); ++i) {
       const Interval& bounds = task_->action_bounds[i];
