@@ -6,6 +6,9 @@
 namespace hindsight::hac {
 namespace {
 
+// A level that must propose more numbers than this hardly ever names a state that exists.
+constexpr int kMostForSubgoals = 3;
+
 // Cells suit a plane or a volume, whose axes are alike.
 bool is_place(const Task& task) {
   const auto& axes = task.goal.coordinates;
@@ -54,6 +57,13 @@ Outline outline_of(Kind kind, const Task& task, const Options& options, const Se
   Outline outline = flat_outline(task, options, settings);
   if (options.levels == kAutoLevels) outline.notes.push_back("1 level, since " + why_flat(task));
   return outline;
+}
+
+bool wants_rival(Kind first, const Task& task, const Options& options, const Settings& settings) {
+  // Another run's levels and a log's lessons are for the first stack alone.
+  if (task.log || task.start_from) return false;
+  const bool has_runner_up = first != Kind::kFlat || task.subgoal.size() <= kMostForSubgoals;
+  return settings.rival.value_or(kind_is_open(options, settings) && has_runner_up);
 }
 
 Plan plan_rival(const Task& task, const Plan& first) {

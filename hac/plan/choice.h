@@ -17,6 +17,8 @@ Outline outline_of(Kind kind, const Task& task, const Options& options, const Se
 // Whether the options leave the kind of stack open.
 bool kind_is_open(const Options& options, const Settings& settings);
 
+bool wants_rival(Kind first, const Task& task, const Options& options, const Settings& settings);
+
 // The runner-up, which gets a turn if `first` stalls. It has its own defaults, since the options
 // that shape a stack were meant for the first.
 Plan plan_rival(const Task& task, const Plan& first);

@@ -78,9 +78,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = kind == Kind::kTable ? Top::kTable : Top::kNetwork;
   plan.settings.move_effector = kind == Kind::kEffector;
-  // Another run's levels and a log's lessons are for this stack alone.
-  plan.settings.rival =
-      settings.rival.value_or(kind_is_open(options, settings)) && !task.log && !task.start_from;
+  plan.settings.rival = wants_rival(kind, task, options, settings);
   if (*plan.settings.progress_reward &&
       (hierarchy.levels == 1 || settings.sigmoid_q || *plan.settings.cross_entropy)) {
     throw InputError(
