@@ -25,10 +25,15 @@ void check(std::string_view name, std::span<const Number> point, int size) {
 }
 
 void validate_effector(const Task& task) {
-  if (task.effector.empty()) return;
-  if (std::ssize(task.effector) != task.goal.size()) {
-    throw InputError(fmt::format("effector has {} indices; expected one for each of the goal's {}",
-                                 task.effector.size(), task.goal.size()));
+  if (task.handling.known()) {
+    check_range("the effector's size", task.effector.size(), Range::closed(1, kMaxPointSize));
+    check_range("contact", task.handling.contact, Range::closed(0, 1e30));
+    check_range("the effector's speed", task.handling.speed, Range::above(0, 1e30));
+  }
+  if (std::ssize(task.effector) > task.goal.size()) {
+    throw InputError(
+        fmt::format("effector has {} indices; expected at most one for each of the goal's {}",
+                    task.effector.size(), task.goal.size()));
   }
   const Range numbers = Range::closed(0, task.state_size - 1);
   for (const int index : task.effector) {

@@ -54,7 +54,7 @@ struct Task : TaskOf<Vector> {
   std::optional<bool> goes_on = false;
 
   // Where the goal's numbers are an object's place: the state's numbers that are the place of what
-  // moves it, one for each of the goal's. Measuring looks for them if they are left out.
+  // moves it, matching the goal's first ones. Measuring looks for them if they are left out.
   std::vector<int> effector;
   bool may_move_object = true;
   // What measuring found out about the object and its effector.

@@ -37,24 +37,36 @@ Contest::Contest(const MeasuredTask& measured, const Plan& plan)
       turns_(std::max(kStepsToFirstReview, kEpisodesToFirstReview * task_.step_limit)) {}
 
 void Contest::advance(std::int64_t steps, const std::function<bool()>& overdue) {
-  if (rival_waits() && !active().why_stopped().empty()) {
-    turns_.give_up(counters().steps);
-    bring_in_rival();
+  if (other_may_go_on() && !active().why_stopped().empty()) {
+    Turns turns = turns_;
+    turns.give_up(counters().steps, /*on_trial=*/!sessions_[1]);
+    take(turns);
   }
   active().advance(steps - counters().steps + active().counters().steps, overdue);
 }
 
 void Contest::on_validation(double success_rate) {
   if (!open_) return;
-  turns_.on_validation(counters().steps, success_rate, active().learner().top().explored());
-  if (!sessions_[turns_.active()]) bring_in_rival();
+  Turns turns = turns_;
+  turns.on_validation(counters().steps, success_rate, active().learner().top().explored());
+  take(turns);
 }
 
-std::string Contest::why_stopped() const { return rival_waits() ? "" : active().why_stopped(); }
+// A first stack that gives up ends the run, once it has beaten its rival.
+bool Contest::other_may_go_on() const {
+  if (!sessions_[1]) return open_;
+  return (turns_.active() == 1 || turns_.leader() == 1) &&
+         sessions_[1 - turns_.active()]->why_stopped().empty();
+}
 
-void Contest::bring_in_rival() {
-  sessions_[1] = session_for(task_, plan_rival(task_, first().learner().plan()), 0);
-  hand_over(first().learner(), active().learner());
+std::string Contest::why_stopped() const { return other_may_go_on() ? "" : active().why_stopped(); }
+
+void Contest::take(const Turns& turns) {
+  if (!sessions_[turns.active()]) {
+    sessions_[1] = session_for(task_, plan_rival(task_, first().learner().plan()), 0);
+    hand_over(first().learner(), sessions_[1]->learner());
+  }
+  turns_ = turns;
 }
 
 Counters Contest::counters() const {

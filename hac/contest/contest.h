@@ -54,8 +54,9 @@ class Contest final : public hindsight::Agent::Engine {
   Session<Stack>& active() const { return *sessions_[turns_.active()]; }
   bool gives_latest() const;
   int winner_index() const;
-  bool rival_waits() const { return open_ && !sessions_[1]; }
-  void bring_in_rival();
+  bool other_may_go_on() const;
+  // Seats the rival first, if its turn has come.
+  void take(const Turns& turns);
   void serialize_rival(const Archive& archive);
 
   Task task_;

@@ -26,9 +26,11 @@ void Turns::review(std::int64_t steps, const Standing& now) {
   const Standing before = std::exchange(standings_[active_], now);
   const bool improving = now.success_rate > before.success_rate + kLeastGain ||
                          now.explored > before.explored * (1 + kLeastGain);
+  // The measurements spoke for the first stack, so it wins a close call.
+  const double margin = active_ == 0 ? -kLeastGain : kLeastGain;
   if (active_ == leader_) {
     if (!improving && now.success_rate < kGoodEnough) active_ = 1 - leader_;
-  } else if (now.success_rate > standings_[leader_].success_rate + kLeastGain) {
+  } else if (now.success_rate > standings_[leader_].success_rate + margin) {
     leader_ = active_;
   } else if (!improving || now.success_rate + kLeastGain < standings_[leader_].success_rate) {
     active_ = leader_;
@@ -38,10 +40,11 @@ void Turns::review(std::int64_t steps, const Standing& now) {
       steps + (active_ == leader_ ? (steps / 2) << lost_trials_ : steps / kStepsForOneOfTrial);
 }
 
-void Turns::give_up(std::int64_t steps) {
-  if (validations_ > 0) standings_[0].success_rate = rate_sum_ / validations_;
+void Turns::give_up(std::int64_t steps, bool on_trial) {
+  if (validations_ > 0) standings_[active_].success_rate = rate_sum_ / validations_;
   rate_sum_ = validations_ = 0;
-  active_ = 1;
+  active_ = 1 - active_;
+  if (!on_trial) leader_ = active_;
   next_review_ = steps + steps / kStepsForOneOfTrial;
 }
 

@@ -13,13 +13,14 @@ class Turns {
   explicit Turns(std::int64_t first_review) : next_review_(first_review) {}
 
   int active() const { return static_cast<int>(active_); }
+  int leader() const { return static_cast<int>(leader_); }
 
   // Takes a validation of the active stack after `steps` of training by both. `explored` counts
   // what that stack knows of the world, such as a table's cells.
   void on_validation(std::int64_t steps, double success_rate, double explored);
 
-  // For a first stack that can get no further, before the other has had a turn.
-  void give_up(std::int64_t steps);
+  // For an active stack that can get no further. The other gets a trial, or else the lead.
+  void give_up(std::int64_t steps, bool on_trial);
 
   bool valid() const;
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -18,21 +20,57 @@ namespace {
 using Indices = std::vector<int>;
 
 constexpr int kMostDimensions = 3;
-constexpr float kLeastMove = 0.02F;  // of an object, in tolerances; less is a simulator's jitter
+constexpr float kLeastMove = 0.02F;  // of an object, in tolerances
+constexpr float kMediansOfNoise = 6;
 constexpr int kNearestNumbers = 6;
 constexpr int kMostCandidates = 6;
 constexpr int kTouchesNeeded = 4;
 constexpr int kMissesAllowed = 2;
-constexpr float kLeastEvidence = 0.8F;
-constexpr int kLongestApproach = 60;
+constexpr float kLeastEvidence = 0.85F;
+constexpr int kLongestApproach = 300;
+constexpr int kStepsWithoutGain = 16;  // after which an approach is given up
+constexpr float kGain = 0.95F;
 constexpr float kToolShare = 0.15F;  // of the strongest action's effect on the effector
 
-bool object_moved(const Projection& object, const Step& step) {
-  return std::ranges::any_of(object.coordinates, [&](const Coordinate& each) {
-    return std::abs(each.difference(each.of(step.next_state), each.of(step.state))) >
-           kLeastMove * each.tolerance;
-  });
-}
+// Tells an object's moves from the jitter of a simulator or the noise of a sensor.
+class Motion {
+ public:
+  Motion(const Projection& object, std::span<const Step> steps) : object_(&object) {
+    for (const Coordinate& each : object.coordinates) {
+      least_.push_back(std::max(kLeastMove * each.tolerance, noise_in(each, steps)));
+    }
+  }
+
+  bool operator()(const Step& step) const {
+    for (int i = 0; i < object_->size(); ++i) {
+      if (std::abs(change(object_->coordinates[i], step)) > least_[i]) return true;
+    }
+    return false;
+  }
+
+ private:
+  static float change(const Coordinate& coordinate, const Step& step) {
+    return coordinate.difference(coordinate.of(step.next_state), coordinate.of(step.state));
+  }
+
+  // Noise turns back in two steps out of three, and what follows held actions hardly ever does.
+  static float noise_in(const Coordinate& coordinate, std::span<const Step> steps) {
+    Vector sizes;
+    std::size_t turns = 0;
+    float last = 0;
+    for (const Step& step : steps) {
+      const float now = change(coordinate, step);
+      turns += now * std::exchange(last, now) < 0 ? 1 : 0;
+      sizes.push_back(std::abs(now));
+    }
+    if (2 * turns < steps.size()) return 0;
+    std::ranges::sort(sizes);
+    return kMediansOfNoise * sizes[sizes.size() / 2];
+  }
+
+  const Projection* object_;
+  Vector least_;
+};
 
 Eigen::VectorXf way_to_object(const Task& task, const Indices& effector, const Vector& state) {
   Eigen::VectorXf way(effector.size());
@@ -43,13 +81,13 @@ Eigen::VectorXf way_to_object(const Task& task, const Indices& effector, const V
 
 // Groups of numbers that follow the actions and lie near the object. Those that are evenly spaced
 // in the state, as people write them, come first.
-std::vector<Indices> candidates(const Task& task, const Response& response) {
+std::vector<Indices> candidates(const Task& task, const Response& response, int axes) {
   const auto distance = [&](int index, int axis) {
     const int object = task.goal.coordinates[axis].index;
     return (response.states.row(index) - response.states.row(object)).squaredNorm();
   };
   std::vector<std::tuple<bool, float, Indices>> groups(1);  // uneven, distance, indices
-  for (int axis = 0; axis < task.goal.size(); ++axis) {
+  for (int axis = 0; axis < axes; ++axis) {
     Indices nearest(task.state_size);
     std::iota(nearest.begin(), nearest.end(), 0);
     std::erase_if(nearest, [&](int index) {
@@ -89,7 +127,8 @@ class Search {
         response_(&response),
         environment_(task.make_environment()),
         random_(seed, Purpose::kProbe, 3),
-        taken_(&seen.taken) {
+        taken_(&seen.taken),
+        moved_(task.goal, seen.steps) {
     take_note(seen.steps);
   }
 
@@ -154,7 +193,7 @@ class Search {
   void take_note(std::span<const Step> steps) {
     const Vector* at_rest = nullptr;
     for (const Step& step : steps) {
-      const bool moved = object_moved(task_->goal, step);
+      const bool moved = moved_(step);
       if (moved && at_rest != nullptr && *at_rest == step.state)
         touching_.push_back(step.next_state);
       if (!moved) resting_.push_back(step.next_state);
@@ -167,24 +206,37 @@ class Search {
     Step step;
     Vector goal;
     environment_->reset({random_.bits(), 0, /*training=*/true}, step.next_state, goal);
+    check_point("environment's state", step.next_state, task_->state_size);
     std::vector<Step> steps;
-    for (bool rested = false; std::ssize(steps) < std::min(kLongestApproach, task_->step_limit);) {
-      check_point("environment's state", step.next_state, task_->state_size);
+    float nearest = std::numeric_limits<float>::max();
+    int patience = kStepsWithoutGain;
+    bool rested = false;
+    while (std::ssize(steps) < std::min(kLongestApproach, task_->step_limit) && patience-- > 0) {
       step.state = step.next_state;
       ++*taken_;
-      const Ending ending =
-          environment_->step(toward_object(effector, step.state), step.next_state);
+      // It waits until it has seen the object at rest.
+      const Ending ending = environment_->step(
+          rested ? toward_object(effector, step.state) : idle(), step.next_state);
       if (ending == Ending::kUnstable) break;
       check_point("environment's state", step.next_state, task_->state_size);
       steps.push_back(step);
-      const bool moved = object_moved(task_->goal, step);
       const bool goes_on =
           ending == Ending::kNone || (ending == Ending::kSuccess && environment_->goes_on());
-      if (!goes_on || (moved && rested)) break;
-      rested = !moved;
+      if (!goes_on || (moved_(step) && rested)) break;
+      rested = !moved_(step);
+      const float distance = way_to_object(*task_, effector, step.next_state).norm();
+      if (distance >= kGain * nearest) continue;
+      nearest = distance;
+      patience = kStepsWithoutGain;
     }
     take_note(steps);
     return touching_.size() > touches;
+  }
+
+  Vector idle() const {
+    Vector action;
+    for (const Interval& bounds : task_->action_bounds) action.push_back(bounds.centre());
+    return action;
   }
 
   // The least action that would cover the way in one step, cut down to the action's bounds. Some
@@ -211,6 +263,7 @@ class Search {
   std::unique_ptr<Environment<Vector>> environment_;
   Random random_;
   std::int64_t* taken_;
+  Motion moved_;
   std::vector<Vector> touching_;  // states in which the object had just started to move
   std::vector<Vector> resting_;
 };
@@ -221,6 +274,13 @@ void describe_effector(Task& task, const Response& response, const RandomSteps& 
   for (const int index : task.effector) {
     handling.speed = std::max(handling.speed, seen.usual_top_speed({.index = index}));
   }
+  if (handling.speed <= std::numeric_limits<float>::epsilon()) {
+    throw InputError("the numbers that effector names did not move under random actions");
+  }
+  // A linear fit says nothing of a body that goes wherever it happens to face.
+  if (std::ranges::none_of(task.effector,
+                           [&](int index) { return response.follows_actions(index); }))
+    return;
   const Eigen::VectorXf effects = response.gains(task.effector, Eigen::all).colwise().norm();
   for (int action = 0; action < effects.size(); ++action) {
     if (effects[action] < kToolShare * effects.maxCoeff()) handling.tool_actions.push_back(action);
@@ -232,26 +292,32 @@ void describe_effector(Task& task, const Response& response, const RandomSteps& 
   }
 }
 
+// The goal's first numbers that may be a place; angles, say, may follow them.
+int place_axes(const Projection& goal) {
+  const auto end = std::ranges::find_if(
+      goal.coordinates, [](const Coordinate& each) { return each.wraps() || each.ignored(); });
+  return std::min<int>(end - goal.coordinates.begin(), kMostDimensions);
+}
+
 }  // namespace
 
 void measure_handling(Task& task, RandomSteps& seen, std::uint64_t seed) {
-  const auto moved = [&](const Step& step) { return object_moved(task.goal, step); };
+  const Motion moved(task.goal, seen.steps);
   // A walker with no gait yet gets nowhere either, but it is no object.
-  task.handling = {.object_lies_still =
-                       !task.heading.known() &&
-                       3 * std::ranges::count_if(seen.steps, moved) < std::ssize(seen.steps)};
+  task.handling = {.object_lies_still = !task.heading.known() &&
+                                        3 * std::ranges::count_if(seen.steps, std::cref(moved)) <
+                                            std::ssize(seen.steps)};
   const bool given = !task.effector.empty();
   if (given && task.discrete_actions) throw InputError("effector needs continuous actions");
-  const bool is_place = !task.discrete_actions && task.goal.size() <= kMostDimensions &&
-                        std::ranges::none_of(task.goal.coordinates, &Coordinate::wraps);
-  if (!given && !(task.may_move_object && task.handling.object_lies_still && is_place)) return;
+  const int axes = task.discrete_actions ? 0 : place_axes(task.goal);
+  if (!given && !(task.may_move_object && task.handling.object_lies_still && axes > 0)) return;
 
   const Response response = measure_response(task, seed, seen.taken);
   Search search(task, response, seen, seed);
-  if (given) {
-    search.mostly_touches(task.effector);
-  } else {
-    task.effector = search.find(candidates(task, response)).value_or(Indices());
+  if (given) search.mostly_touches(task.effector);
+  // An effector may keep to the plane, though the object's place has a height too.
+  for (int size = axes; task.effector.empty() && size >= std::min(axes, 2); --size) {
+    task.effector = search.find(candidates(task, response, size)).value_or(Indices());
   }
   if (task.effector.empty()) return;
   task.handling.contact =

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -6,6 +7,7 @@
 #include <hindsight/common/support/error.h>
 #include <hindsight/hac/choosers/network_chooser.h>
 #include <hindsight/hac/plan/outline.h>
+#include <hindsight/hac/plan/views.h>
 #include <hindsight/hac/replay/proposal_sampler.h>
 #include <hindsight/hac/replay/reach_sampler.h>
 
@@ -58,7 +60,13 @@ void plan_reaching(const Task& task, LevelSpace& level) {
   for (const int index : task.handling.still) body.drop(index);
   for (float& scale : body.scale) scale *= 2 * kFaint;
   const Bearing bearing{Vector(task.effector.size(), 1 / (kHorizon * task.handling.speed))};
-  level.view = View({body, bearing});
+  std::vector<Feature> features{body, bearing};
+  Compass compass{task.angles, bearing.scale[0]};
+  std::erase_if(compass.angles, [&](const Angle& angle) {
+    return std::ranges::count(task.handling.still, angle.index) > 0;
+  });
+  if (task.effector.size() > 1 && !compass.angles.empty()) features.emplace_back(compass);
+  level.view = View(std::move(features));
   level.choices.tool_actions = task.handling.tool_actions;
   level.valuation = Valuation::of_chance(/*gamma=*/0.7F);
   level.valuation.per_step = level.valuation.stays = true;
@@ -73,7 +81,9 @@ void plan_steering(const Task& task, float reach, Plan& plan) {
     if (*plan.settings.hide_noise) state.drop(index);
   }
   std::vector<Feature> features{state, AroundObject{task.effector, 2 / reach}};
-  if (*plan.settings.bearing) features.emplace_back(Bearing{Vector(size, 1 / reach)});
+  Bearing bearing = bearing_in(task.goal);
+  std::fill_n(bearing.scale.begin(), size, 1 / reach);
+  if (*plan.settings.bearing) features.emplace_back(bearing);
   if (*plan.settings.running_normalization) {
     features.emplace_back(RunningNormalization(state.size(), kFaint));
   }

@@ -88,7 +88,10 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.top_horizon = hierarchy.top_horizon;
   for (int level = 0; level < hierarchy.levels; ++level) add_level(task, outline, level, plan);
   if (outline.finish) outline.finish(plan);
-  if (task.handling.object_lies_still && task.effector.empty()) {
+  if (!task.effector.empty() && kind != Kind::kEffector) {
+    plan.notes.emplace_back("these options leave the effector unused; levels=auto would steer it");
+  }
+  if (task.handling.object_lies_still && task.may_move_object && task.effector.empty()) {
     plan.notes.emplace_back(
         "random actions hardly move the goal's numbers, and no effector was found that does; if "
         "there is one, name it with effector=");

@@ -8,6 +8,13 @@ namespace {
 
 constexpr float kTolerancesToHalfBearing = 3;
 
+bool starts_with_plane(const Projection& goal_space) {
+  return goal_space.size() >= 2 && !goal_space.coordinates[0].wraps() &&
+         !goal_space.coordinates[1].wraps();
+}
+
+}  // namespace
+
 Bearing bearing_in(const Projection& goal_space) {
   Bearing bearing;
   for (const Coordinate& coordinate : goal_space.coordinates) {
@@ -15,13 +22,6 @@ Bearing bearing_in(const Projection& goal_space) {
   }
   return bearing;
 }
-
-bool starts_with_plane(const Projection& goal_space) {
-  return goal_space.size() >= 2 && !goal_space.coordinates[0].wraps() &&
-         !goal_space.coordinates[1].wraps();
-}
-
-}  // namespace
 
 View plan_view(const Task& task, const Plan& plan, int level, std::span<const float> radii) {
   const Settings& settings = plan.settings;

@@ -19,6 +19,11 @@ void serialize_flag(const Archive& archive, std::string_view name, bool& flag) {
   if (flag) archive.value(name, set);
 }
 
+ObjectFrame object_frame(const Space& space, int level, std::span<const float> state,
+                         std::span<const float> goal) {
+  return {{space.levels[level].goal, state, goal}, space.levels[level - 1].goal.size()};
+}
+
 void serialize_effector_parts(const Archive& archive, Space& space, int level) {
   ChoiceRange& choices = space.levels[level].choices;
   serialize_flag(archive, "around_object", choices.around_object);
@@ -30,7 +35,7 @@ void serialize_effector_parts(const Archive& archive, Space& space, int level) {
     return level == 0 && space.hierarchy.levels > 1 && index >= 0 && index < choices.size();
   };
   const bool has_place =
-      level > 0 && space.levels[level - 1].goal.size() == space.levels[level].goal.size();
+      level > 0 && space.levels[level - 1].goal.size() <= space.levels[level].goal.size();
   if (!std::ranges::all_of(choices.tool_actions, is_action) ||
       (choices.around_object && !has_place) ||
       (choices.relative && !space.levels[level - 1].choices.tool_actions.empty())) {
@@ -91,7 +96,7 @@ void Space::to_choice(int level, std::span<const float> state, std::span<const f
     choice[i] = range.centre[i] + range.radius[i] * output[i];
     if (range.relative) choice[i] += levels[level - 1].goal.coordinates[i].of(state);
   }
-  if (range.around_object) ObjectFrame({levels[level].goal, state, goal}).to_world(choice);
+  if (range.around_object) object_frame(*this, level, state, goal).to_world(choice);
   int tool = levels[level].goal.size();
   for (const int action : range.tool_actions) {
     choice[action] = std::clamp(goal[tool++], range.centre[action] - range.radius[action],
@@ -104,7 +109,7 @@ bool Space::to_output(int level, std::span<const float> state, std::span<const f
   const ChoiceRange& range = levels[level].choices;
   if (range.around_object) {
     std::ranges::copy(choice, output.begin());
-    ObjectFrame({levels[level].goal, state, goal}).from_world(output);
+    object_frame(*this, level, state, goal).from_world(output);
     choice = output;
   }
   bool inside = true;

@@ -19,8 +19,9 @@ void squash(std::span<float> way, float scale) {
 
 }  // namespace
 
-ObjectFrame::ObjectFrame(const Sight& sight) : object_(&sight.goal_space), state_(sight.state) {
-  if (object_->size() < 2) return;
+ObjectFrame::ObjectFrame(const Sight& sight, int axes)
+    : object_(&sight.goal_space), state_(sight.state), axes_(axes) {
+  if (axes_ < 2) return;
   const float x = sight.goal[0] - object_->coordinates[0].of(state_);
   const float y = sight.goal[1] - object_->coordinates[1].of(state_);
   const float length = std::sqrt(x * x + y * y);
@@ -30,17 +31,17 @@ ObjectFrame::ObjectFrame(const Sight& sight) : object_(&sight.goal_space), state
 }
 
 void ObjectFrame::from_world(std::span<float> place) const {
-  for (int i = 0; i < object_->size(); ++i) place[i] -= object_->coordinates[i].of(state_);
+  for (int i = 0; i < axes_; ++i) place[i] -= object_->coordinates[i].of(state_);
   turn(place, -sine_);
 }
 
 void ObjectFrame::to_world(std::span<float> place) const {
   turn(place, sine_);
-  for (int i = 0; i < object_->size(); ++i) place[i] += object_->coordinates[i].of(state_);
+  for (int i = 0; i < axes_; ++i) place[i] += object_->coordinates[i].of(state_);
 }
 
 void ObjectFrame::turn(std::span<float> place, float sine) const {
-  if (object_->size() < 2) return;
+  if (axes_ < 2) return;
   const float x = place[0];
   place[0] = cosine_ * x - sine * place[1];
   place[1] = sine * x + cosine_ * place[1];
@@ -56,7 +57,7 @@ void AroundObject::encode(const Sight& sight, std::span<float> input, int first)
     goal[i] = sight.goal[i];
     upright[i] = turned[i] - sight.goal_space.coordinates[i].of(sight.state);
   }
-  const ObjectFrame frame(sight);
+  const ObjectFrame frame(sight, static_cast<int>(size));
   frame.from_world(turned);
   frame.from_world(goal);
   for (const auto way : {turned, goal, upright}) squash(way, scale);
@@ -67,7 +68,7 @@ void AroundObject::serialize(const Archive& archive, int state_size, int goal_si
   archive.value("effector_scale", scale);
   check_scales(archive, std::array{scale});
   const auto in_state = [state_size](int index) { return index >= 0 && index < state_size; };
-  if (std::ssize(effector) != goal_size || !std::ranges::all_of(effector, in_state) || scale <= 0) {
+  if (std::ssize(effector) > goal_size || !std::ranges::all_of(effector, in_state) || scale <= 0) {
     archive.refuse("its inputs do not fit its state");
   }
 }

@@ -11,10 +11,11 @@ namespace hindsight::hac {
 // height, stay the world's. A push then looks the same in every place and direction.
 class ObjectFrame {
  public:
-  // The sight's goal is one for the object, and it must outlive the frame.
-  explicit ObjectFrame(const Sight& sight);
+  // The sight's goal is one for the object, and it must outlive the frame. Its first `axes`
+  // numbers are the object's place.
+  ObjectFrame(const Sight& sight, int axes);
 
-  // Each changes the first numbers of `place`, as many as the goal has.
+  // Each changes the first `axes` numbers of `place`.
   void from_world(std::span<float> place) const;
   void to_world(std::span<float> place) const;
 
@@ -23,6 +24,7 @@ class ObjectFrame {
 
   const Projection* object_;
   std::span<const float> state_;
+  int axes_;
   float cosine_ = 1;
   float sine_ = 0;
 };

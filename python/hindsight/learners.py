@@ -60,7 +60,7 @@ class HAC(Agent):
         costly: Whether a step is dear, and so worth more updates. By default it is, except where
             a built-in task's environment says otherwise.
         effector: Where the goal is an object's place, the indices of the place of what moves it,
-            one for each of the goal's numbers; None for none.
+            which match the goal's first numbers; None for none.
         verbose: Show what was derived, and progress, on standard error.
         **options: Those of the command line, such as levels, seed, horizon, preset and map.
     """

@@ -81,6 +81,15 @@ TEST(Contest, OneLevelTakesOverFromAStackThatStalls) {
   EXPECT_EQ(agent.options().levels, 2) << "a stored config must plan the first stack again";
 }
 
+TEST(Contest, ARivalThatGivesUpDoesNotEndTheRun) {
+  test::Arena arena = test::sealed_room();
+  arena.step_limit = 100;
+  Task task = arena.task();
+  task.has_context = true;
+  Agent agent(task, {.threads = 1}, Settings{.updates_per_step = 0});
+  EXPECT_EQ(agent.train({.max_steps = 80'000}).steps, 80'000);
+}
+
 TEST(Contest, AStopAfterTheHandoverChangesNothing) {
   const std::filesystem::path folder = testing::TempDir();
   Agent straight = hopeless(/*threads=*/2);

@@ -31,6 +31,16 @@ TEST(Effector, IsFoundInAnyLayoutAndUnit) {
   }
 }
 
+TEST(Effector, IsFoundThroughNoiseFromAnyStartAndWhenItMustGrip) {
+  for (const TableTop& table : {TableTop{.noise = 0.005F}, TableTop{.start = 0.26F},
+                                TableTop{.start = 7}, TableTop{.needs_claw = true}}) {
+    for (const int seed : {0, 1, 2}) {
+      EXPECT_THAT(measure(table.task(), seed).task.effector, ElementsAre(0, 1))
+          << table.noise << ' ' << table.start << ' ' << table.needs_claw;
+    }
+  }
+}
+
 TEST(Effector, ABodyThatMovesItselfHasNone) {
   const Task task = measure(test::divided_room().task(), 0).task;
   EXPECT_FALSE(task.handling.object_lies_still);
@@ -47,7 +57,8 @@ TEST(Effector, OneThatIsNamedIsUsed) {
   Task task = TableTop{}.task();
   task.effector = {TableTop::kWayX, TableTop::kWayY};
   EXPECT_EQ(Agent(task).space().levels[0].goal.coordinates[0].index, TableTop::kWayX);
-  for (const std::vector<int>& bad : {std::vector{0}, {0, 0}, {0, 9}, {0, TableTop::kDiscY}}) {
+  for (const std::vector<int>& bad :
+       {std::vector{0, 1, 4}, {0, 0}, {0, 9}, {0, TableTop::kDiscY}}) {
     task.effector = bad;
     EXPECT_THROW(Agent{task}, InputError);
   }
