@@ -2,15 +2,16 @@ target_sources(hindsight_hac PRIVATE
   angles.cpp
   context.cpp
   distractions.cpp
-  effector.cpp
   goal_test/criterion.cpp
   goal_test/derivation.cpp
   goal_test/probe.cpp
   goal_test/region_search.cpp
   measure.cpp
+  object/candidates.cpp
+  object/effector.cpp
+  object/response.cpp
   observation_format.cpp
   random_steps.cpp
-  response.cpp
   step_checker.cpp
   survey.cpp
   trials.cpp

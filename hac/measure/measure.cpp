@@ -5,7 +5,7 @@
 #include <hindsight/hac/measure/angles.h>
 #include <hindsight/hac/measure/context.h>
 #include <hindsight/hac/measure/distractions.h>
-#include <hindsight/hac/measure/effector.h>
+#include <hindsight/hac/measure/object/effector.h>
 #include <hindsight/hac/measure/random_steps.h>
 #include <hindsight/hac/measure/survey.h>
 #include <hindsight/hac/measure/walker.h>

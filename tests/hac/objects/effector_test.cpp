@@ -22,7 +22,7 @@ TEST(Effector, IsFoundInAnyLayoutAndUnit) {
   for (const TableTop& table :
        {TableTop{}, TableTop{.unit = 1000, .index = {5, 7, 0, 1, 6, 8, 2, 3, 4}},
         TableTop{.unit = 0.01F, .inertia = 0.7F, .index = {8, 2, 4, 6, 0, 1, 3, 5, 7}}}) {
-    for (const int seed : {0, 1, 2}) {
+    for (const int seed : {0, 1, 2, 3, 4, 5}) {
       const Task task = measure(table.task(), seed).task;
       EXPECT_THAT(task.effector, ElementsAre(table.index[0], table.index[1])) << table.unit;
       EXPECT_THAT(task.handling.tool_actions, ElementsAre(1));
@@ -34,7 +34,7 @@ TEST(Effector, IsFoundInAnyLayoutAndUnit) {
 TEST(Effector, IsFoundThroughNoiseFromAnyStartAndWhenItMustGrip) {
   for (const TableTop& table : {TableTop{.noise = 0.005F}, TableTop{.start = 0.26F},
                                 TableTop{.start = 7}, TableTop{.needs_claw = true}}) {
-    for (const int seed : {0, 1, 2}) {
+    for (const int seed : {0, 1, 2, 3, 4, 5}) {
       EXPECT_THAT(measure(table.task(), seed).task.effector, ElementsAre(0, 1))
           << table.noise << ' ' << table.start << ' ' << table.needs_claw;
     }

@@ -2,121 +2,37 @@
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <numeric>
 #include <optional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <Eigen/Cholesky>
 
 #include <hindsight/common/support/error.h>
-#include <hindsight/hac/measure/effector.h>
-#include <hindsight/hac/measure/response.h>
+#include <hindsight/hac/measure/object/candidates.h>
+#include <hindsight/hac/measure/object/effector.h>
+#include <hindsight/hac/measure/object/motion.h>
+#include <hindsight/hac/measure/object/response.h>
 
 namespace hindsight::hac {
 namespace {
 
-using Indices = std::vector<int>;
-
 constexpr int kMostDimensions = 3;
-constexpr float kLeastMove = 0.02F;  // of an object, in tolerances
-constexpr float kMediansOfNoise = 6;
-constexpr int kNearestNumbers = 6;
-constexpr int kMostCandidates = 6;
+constexpr int kMostTries = 8;
 constexpr int kTouchesNeeded = 4;
 constexpr int kMissesAllowed = 2;
-constexpr float kLeastEvidence = 0.85F;
+constexpr float kMostRemote = 0.6F;
+constexpr int kRunnersUp = 3;
 constexpr int kLongestApproach = 300;
 constexpr int kStepsWithoutGain = 16;  // after which an approach is given up
 constexpr float kGain = 0.95F;
-constexpr float kToolShare = 0.15F;  // of the strongest action's effect on the effector
-
-// Tells an object's moves from the jitter of a simulator or the noise of a sensor.
-class Motion {
- public:
-  Motion(const Projection& object, std::span<const Step> steps) : object_(&object) {
-    for (const Coordinate& each : object.coordinates) {
-      least_.push_back(std::max(kLeastMove * each.tolerance, noise_in(each, steps)));
-    }
-  }
-
-  bool operator()(const Step& step) const {
-    for (int i = 0; i < object_->size(); ++i) {
-      if (std::abs(change(object_->coordinates[i], step)) > least_[i]) return true;
-    }
-    return false;
-  }
-
- private:
-  static float change(const Coordinate& coordinate, const Step& step) {
-    return coordinate.difference(coordinate.of(step.next_state), coordinate.of(step.state));
-  }
-
-  // Noise turns back in two steps out of three, and what follows held actions hardly ever does.
-  static float noise_in(const Coordinate& coordinate, std::span<const Step> steps) {
-    Vector sizes;
-    std::size_t turns = 0;
-    float last = 0;
-    for (const Step& step : steps) {
-      const float now = change(coordinate, step);
-      turns += now * std::exchange(last, now) < 0 ? 1 : 0;
-      sizes.push_back(std::abs(now));
-    }
-    if (2 * turns < steps.size()) return 0;
-    std::ranges::sort(sizes);
-    return kMediansOfNoise * sizes[sizes.size() / 2];
-  }
-
-  const Projection* object_;
-  Vector least_;
-};
+constexpr float kToolShare = 0.3F;  // of the strongest action's effect on the effector
 
 Eigen::VectorXf way_to_object(const Task& task, const Indices& effector, const Vector& state) {
   Eigen::VectorXf way(effector.size());
   for (int i = 0; i < way.size(); ++i)
     way[i] = task.goal.coordinates[i].of(state) - state[effector[i]];
   return way;
-}
-
-// Groups of numbers that follow the actions and lie near the object. Those that are evenly spaced
-// in the state, as people write them, come first.
-std::vector<Indices> candidates(const Task& task, const Response& response, int axes) {
-  const auto distance = [&](int index, int axis) {
-    const int object = task.goal.coordinates[axis].index;
-    return (response.states.row(index) - response.states.row(object)).squaredNorm();
-  };
-  std::vector<std::tuple<bool, float, Indices>> groups(1);  // uneven, distance, indices
-  for (int axis = 0; axis < axes; ++axis) {
-    Indices nearest(task.state_size);
-    std::iota(nearest.begin(), nearest.end(), 0);
-    std::erase_if(nearest, [&](int index) {
-      return !response.follows_actions(index) || distance(index, axis) == 0 ||
-             std::ranges::count(task.goal.coordinates, index, &Coordinate::index) > 0;
-    });
-    std::ranges::stable_sort(nearest, {}, [&](int index) { return distance(index, axis); });
-    nearest.resize(std::min<std::size_t>(nearest.size(), kNearestNumbers));
-
-    for (const auto& [uneven, sum, group] : std::exchange(groups, {})) {
-      for (const int index : nearest) {
-        if (std::ranges::count(group, index) > 0) continue;
-        const bool even = axis == 0 || (index > group.back() &&
-                                        (axis == 1 || index - group[1] == group[1] - group[0]));
-        groups.emplace_back(uneven || !even, sum + distance(index, axis), group);
-        std::get<Indices>(groups.back()).push_back(index);
-      }
-    }
-  }
-  std::sort(groups.begin(), groups.end());
-  std::vector<Indices> ranked;
-  for (const auto& group : groups) {
-    // Each of its numbers must be able to move on its own.
-    const Eigen::MatrixXf gains =
-        response.gains(std::get<Indices>(group), Eigen::all).rowwise().normalized();
-    const Eigen::MatrixXf products = gains.lazyProduct(gains.transpose());
-    if (products.ldlt().vectorD().minCoeff() > 0.02F) ranked.push_back(std::get<Indices>(group));
-  }
-  return ranked;
 }
 
 // Tries out candidates, by steering them at the object with the fitted response.
@@ -130,19 +46,26 @@ class Search {
         taken_(&seen.taken),
         moved_(task.goal, seen.steps) {
     take_note(seen.steps);
+    for (const Step& step : seen.steps) {
+      if (!moved_(step)) resting_.push_back(step.next_state);
+    }
   }
 
-  // A wrong group may bump into the object too, but is not near it whenever that starts to move.
-  std::optional<Indices> find(std::vector<Indices> groups) {
-    for (int tried = 0; tried < kMostCandidates && !groups.empty(); ++tried) {
-      const auto best = likeliest(groups);
-      if (!mostly_touches(*best)) {
-        groups.erase(best);
-      } else if (likeliest(groups) == best && evidence(*best) > kLeastEvidence) {
-        return *best;
+  // A wrong group may bump into the object too, and look near it then. So several are tried, and
+  // each is judged on the touches of all.
+  std::optional<Indices> find(std::vector<Indices> untried) {
+    std::vector<Indices> touched;
+    for (int tries = kMostTries; tries > 0 && !untried.empty(); --tries) {
+      // A chance touch can mislead the evidence, so every other try goes by looks alone.
+      const auto next = tries % 2 == 0 ? untried.begin() : likeliest(untried);
+      if (mostly_touches(*next)) {
+        touched.push_back(*next);
+        tries = std::min(tries, kRunnersUp + 1);
       }
+      untried.erase(next);
     }
-    return std::nullopt;
+    if (touched.empty() || remoteness(*likeliest(touched)) > kMostRemote) return std::nullopt;
+    return *likeliest(touched);
   }
 
   bool mostly_touches(const Indices& effector) {
@@ -164,19 +87,15 @@ class Search {
   std::vector<Indices>::iterator likeliest(std::vector<Indices>& groups) const {
     Vector scores(groups.size());
     std::ranges::transform(groups, scores.begin(),
-                           [this](const Indices& each) { return evidence(each); });
-    return groups.begin() + (std::ranges::max_element(scores) - scores.begin());
+                           [this](const Indices& each) { return remoteness(each); });
+    return groups.begin() + (std::ranges::min_element(scores) - scores.begin());
   }
 
-  // The chance that the group is nearer to the object as that starts to move than while it rests.
-  float evidence(const Indices& group) const {
-    if (touching_.empty() || resting_.empty()) return 0;
-    const Vector apart = distances(group, resting_);
-    float further = 0;
-    for (const float distance : distances(group, touching_)) {
-      further += apart.end() - std::ranges::upper_bound(apart, distance);
-    }
-    return further / (apart.size() * touching_.size());
+  // How far the group may be from the object as that starts to move, against how far it usually is.
+  float remoteness(const Indices& group) const {
+    if (touching_.empty() || resting_.empty()) return kMostRemote;
+    return distances(group, touching_)[touching_.size() * 4 / 5] /
+           distances(group, resting_)[resting_.size() / 2];
   }
 
   // In rising order.
@@ -196,7 +115,6 @@ class Search {
       const bool moved = moved_(step);
       if (moved && at_rest != nullptr && *at_rest == step.state)
         touching_.push_back(step.next_state);
-      if (!moved) resting_.push_back(step.next_state);
       at_rest = moved ? nullptr : &step.next_state;
     }
   }
@@ -265,7 +183,7 @@ class Search {
   std::int64_t* taken_;
   Motion moved_;
   std::vector<Vector> touching_;  // states in which the object had just started to move
-  std::vector<Vector> resting_;
+  std::vector<Vector> resting_;   // of the random steps alone, which do not seek the object
 };
 
 void describe_effector(Task& task, const Response& response, const RandomSteps& seen) {
@@ -283,7 +201,10 @@ void describe_effector(Task& task, const Response& response, const RandomSteps& 
     return;
   const Eigen::VectorXf effects = response.gains(task.effector, Eigen::all).colwise().norm();
   for (int action = 0; action < effects.size(); ++action) {
-    if (effects[action] < kToolShare * effects.maxCoeff()) handling.tool_actions.push_back(action);
+    // Level 0 keeps at least one action for each axis.
+    const bool spare = (effects.array() > effects[action]).count() >= std::ssize(task.effector);
+    if (spare && effects[action] < kToolShare * effects.maxCoeff())
+      handling.tool_actions.push_back(action);
   }
   for (int index = 0; index < task.state_size; ++index) {
     if (!response.follows_actions(index) && std::ranges::count(task.effector, index) == 0) {

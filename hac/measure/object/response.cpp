@@ -3,13 +3,13 @@
 
 #include <Eigen/Cholesky>
 
+#include <hindsight/hac/measure/object/response.h>
 #include <hindsight/hac/measure/random_steps.h>
-#include <hindsight/hac/measure/response.h>
 
 namespace hindsight::hac {
 namespace {
 
-constexpr int kStepsPerUnknown = 16;
+constexpr int kStepsPerUnknown = 24;
 constexpr int kEpisodeSteps = 16;
 constexpr float kRidge = 1e-6F;
 
@@ -19,6 +19,14 @@ double fit(const Eigen::MatrixXd& causes, const Eigen::VectorXd& values, Eigen::
   products.diagonal() = products.diagonal().array() * (1 + kRidge) + 1e-30;
   weights = products.ldlt().solve(causes.transpose().lazyProduct(values));
   return (values - causes.lazyProduct(weights)).squaredNorm();
+}
+
+// An arm may lurch in an episode's first steps, whatever is done. Changes are clipped to this, so
+// that a few of those do not outweigh the rest.
+double usual_limit(const Eigen::VectorXd& changes) {
+  Eigen::VectorXd sizes = changes.cwiseAbs();
+  std::sort(sizes.begin(), sizes.end());
+  return sizes[sizes.size() * 4 / 5];
 }
 
 }  // namespace
@@ -59,7 +67,9 @@ Response measure_response(const Task& task, std::uint64_t seed, std::int64_t& ta
 
   Eigen::VectorXd weights;
   for (int i = 0; i < task.state_size; ++i) {
-    causes.col(1) = last_changes.col(i);
+    const double limit = usual_limit(changes.col(i));
+    changes.col(i) = changes.col(i).cwiseMax(-limit).cwiseMin(limit);
+    causes.col(1) = last_changes.col(i).cwiseMax(-limit).cwiseMin(limit);
     const double without = fit(causes.leftCols(2), changes.col(i), weights);
     const double with = fit(causes, changes.col(i), weights);
     response.gains.row(i) = weights.tail(actions).cast<float>();

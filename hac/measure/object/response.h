@@ -15,7 +15,7 @@ struct Response {
   Eigen::VectorXf explained;  // the share of the rest of the change that the actions explain
   Eigen::MatrixXf states;     // (state, steps), those that it was fitted on
 
-  bool follows_actions(int index) const { return explained[index] > 0.3F; }
+  bool follows_actions(int index) const { return explained[index] > 0.12F; }
 };
 
 // Plays short episodes of quickly changing actions, and adds their steps to `taken`.
