@@ -12,8 +12,8 @@ namespace hindsight::hac {
 namespace {
 
 // Before these, a stack that shows nothing may only be starting.
-constexpr std::int64_t kStepsToFirstReview = 8000;
-constexpr std::int64_t kEpisodesToFirstReview = 40;
+constexpr std::int64_t kStepsToFirstReview = 6000;
+constexpr std::int64_t kEpisodesToFirstReview = 30;
 
 std::unique_ptr<Session<Stack>> session_for(const Task& task, const Plan& plan,
                                             std::int64_t steps_spent) {
@@ -37,18 +37,37 @@ Contest::Contest(const MeasuredTask& measured, const Plan& plan)
       turns_(std::max(kStepsToFirstReview, kEpisodesToFirstReview * task_.step_limit)) {}
 
 void Contest::advance(std::int64_t steps, const std::function<bool()>& overdue) {
+  if (other_may_go_on() && !active().why_stopped().empty()) {
+    Turns turns = turns_;
+    turns.give_up(counters().steps, /*on_trial=*/!sessions_[1]);
+    take(turns);
+  }
   active().advance(steps - counters().steps + active().counters().steps, overdue);
 }
 
 void Contest::on_validation(double success_rate) {
   if (!open_) return;
-  turns_.on_validation(counters().steps, success_rate, active().learner().top().explored());
-  if (sessions_[turns_.active()]) return;
-  seat_rival(plan_rival(task_, first().learner().plan()));
-  hand_over(first().learner(), active().learner());
+  Turns turns = turns_;
+  turns.on_validation(counters().steps, success_rate, active().learner().top().explored());
+  take(turns);
 }
 
-void Contest::seat_rival(const Plan& plan) { sessions_[1] = session_for(task_, plan, 0); }
+// A first stack that gives up ends the run, once it has beaten its rival.
+bool Contest::other_may_go_on() const {
+  if (!sessions_[1]) return open_;
+  return (turns_.active() == 1 || turns_.leader() == 1) &&
+         sessions_[1 - turns_.active()]->why_stopped().empty();
+}
+
+std::string Contest::why_stopped() const { return other_may_go_on() ? "" : active().why_stopped(); }
+
+void Contest::take(const Turns& turns) {
+  if (!sessions_[turns.active()]) {
+    sessions_[1] = session_for(task_, plan_rival(task_, first().learner().plan()), 0);
+    hand_over(first().learner(), sessions_[1]->learner());
+  }
+  turns_ = turns;
+}
 
 Counters Contest::counters() const {
   const Counters own = sessions_[0]->counters();
@@ -124,7 +143,8 @@ void Contest::serialize_rival(const Archive& archive) {
   }
   archive.value("levels", plan.options.levels);
   archive.value("horizon", *plan.options.horizon);
-  if (archive.loading()) seat_rival(make_plan(task_, validated(plan.options), plan.settings));
+  if (archive.loading())
+    sessions_[1] = session_for(task_, make_plan(task_, validated(plan.options), plan.settings), 0);
   sessions_[1]->serialize(archive);
 }
 

@@ -78,9 +78,7 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.options.horizon = hierarchy.horizon;
   plan.settings.top = kind == Kind::kTable ? Top::kTable : Top::kNetwork;
   plan.settings.move_effector = kind == Kind::kEffector;
-  // Another run's levels and a log's lessons are for this stack alone.
-  plan.settings.rival =
-      settings.rival.value_or(kind_is_open(options, settings)) && !task.log && !task.start_from;
+  plan.settings.rival = wants_rival(kind, task, options, settings);
   if (*plan.settings.progress_reward &&
       (hierarchy.levels == 1 || settings.sigmoid_q || *plan.settings.cross_entropy)) {
     throw InputError(
@@ -90,7 +88,10 @@ Plan make_plan(const Task& task, const Options& options, const Settings& setting
   plan.settings.top_horizon = hierarchy.top_horizon;
   for (int level = 0; level < hierarchy.levels; ++level) add_level(task, outline, level, plan);
   if (outline.finish) outline.finish(plan);
-  if (task.handling.object_lies_still && task.effector.empty()) {
+  if (!task.effector.empty() && kind != Kind::kEffector) {
+    plan.notes.emplace_back("these options leave the effector unused; levels=auto would steer it");
+  }
+  if (task.handling.object_lies_still && task.may_move_object && task.effector.empty()) {
     plan.notes.emplace_back(
         "random actions hardly move the goal's numbers, and no effector was found that does; if "
         "there is one, name it with effector=");

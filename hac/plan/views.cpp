@@ -8,6 +8,13 @@ namespace {
 
 constexpr float kTolerancesToHalfBearing = 3;
 
+bool starts_with_plane(const Projection& goal_space) {
+  return goal_space.size() >= 2 && !goal_space.coordinates[0].wraps() &&
+         !goal_space.coordinates[1].wraps();
+}
+
+}  // namespace
+
 Bearing bearing_in(const Projection& goal_space) {
   Bearing bearing;
   for (const Coordinate& coordinate : goal_space.coordinates) {
@@ -15,13 +22,6 @@ Bearing bearing_in(const Projection& goal_space) {
   }
   return bearing;
 }
-
-bool starts_with_plane(const Projection& goal_space) {
-  return goal_space.size() >= 2 && !goal_space.coordinates[0].wraps() &&
-         !goal_space.coordinates[1].wraps();
-}
-
-}  // namespace
 
 View plan_view(const Task& task, const Plan& plan, int level, std::span<const float> radii) {
   const Settings& settings = plan.settings;
@@ -56,6 +56,12 @@ View plan_view(const Task& task, const Plan& plan, int level, std::span<const fl
     }
     if (settings.top == Top::kTable) {
       for (const Switch& each : task.switches) state.drop(each.index);
+    }
+    // Seeing its place but no switch, level 0 would learn a shut door as a wall, and never try it.
+    if (settings.top == Top::kTable && level == 0 && !task.switches.empty()) {
+      for (const Coordinate& coordinate : goal_space.coordinates) {
+        if (!coordinate.wraps()) state.scale[coordinate.index] = 0;
+      }
     }
     if (level == 0 && settings.own_view && task.heading.suits(goal_space)) {
       OwnFrame::rescale(task.heading, state);
