@@ -25,8 +25,8 @@ TASKS = [
     fetch("FetchReach-v4", 20_000),
     Task("push", command("push"), "max_steps=100000"),
 ]
-SLIDE = fetch("FetchSlide-v4", 300_000)
-ONE_LEVEL = Arm("levels=1", "levels=1 max_steps=60000", seeds=1)
+SLIDE = fetch("FetchSlide-v4", 150_000)
+ONE_LEVEL = Arm("levels=1", "levels=1 max_steps=45000", seeds=1)
 TQC = Task(
     FETCH_PUSH.name,
     sb3(f"gymnasium_robotics:{FETCH_PUSH.name}", "TQC"),

@@ -42,8 +42,8 @@ def peer(name: str) -> Task:
 ROTATE = "HandManipulateBlockRotateZ-v1"
 WIDE_GOALS = [
     Task("parking-v0", gym("highway_env:parking-v0", needs=["highway-env"]), "max_steps=40000"),
-    Task("HandReach-v3", robotics("HandReach-v3")),
-    Task(ROTATE, robotics(ROTATE), "max_steps=50000"),
+    Task("HandReach-v3", robotics("HandReach-v3"), "max_steps=100000"),
+    Task(ROTATE, robotics(ROTATE), "max_steps=20000"),
     Task("40 bits", gym(f"{GOAL_ENVS}:Bits", bits=40)),
 ]
 
