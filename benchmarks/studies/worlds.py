@@ -57,7 +57,7 @@ STUDIES = [
     ),
     Study(
         "new-worlds",
-        "Six more, which had no part in tuning.",
+        "Six more, on which no default was tuned.",
         cross(
             [world(machine.PROGRAMS / "new_worlds.py", name) for name in NEW_WORLDS],
             BESIDE_ONE_LEVEL,

@@ -21,8 +21,8 @@ struct ChoiceRange {
   Vector full_radius;
   // Level 0's: the actions that the level above sets. They follow the subgoal's own numbers.
   std::vector<int> tool_actions;
-  // A top level's: its subgoals are places relative to the object that the task's goal is about,
-  // with the first axis turned toward that goal.
+  // A top level's: its subgoals are places relative to the object that the task's goal is about.
+  // See ObjectFrame.
   bool around_object = false;
   bool discrete = false;  // only whole numbers
 

@@ -21,7 +21,7 @@ void squash(std::span<float> way, float scale) {
 
 ObjectFrame::ObjectFrame(const Sight& sight, int axes)
     : object_(&sight.goal_space), state_(sight.state), axes_(axes) {
-  if (axes_ < 2) return;
+  if (axes_ != 2) return;
   const float x = sight.goal[0] - object_->coordinates[0].of(state_);
   const float y = sight.goal[1] - object_->coordinates[1].of(state_);
   const float length = std::sqrt(x * x + y * y);
@@ -41,7 +41,7 @@ void ObjectFrame::to_world(std::span<float> place) const {
 }
 
 void ObjectFrame::turn(std::span<float> place, float sine) const {
-  if (axes_ < 2) return;
+  if (axes_ != 2) return;
   const float x = place[0];
   place[0] = cosine_ * x - sine * place[1];
   place[1] = sine * x + cosine_ * place[1];

@@ -94,6 +94,15 @@ TEST(ObjectFrame, ASubgoalIsAPlaceFromTheObjectTowardItsGoal) {
   EXPECT_THAT(action, ElementsAre(1, 0.25F, 1)) << "the claw is the top level's to set";
 }
 
+TEST(ObjectFrame, KeepsTheWorldsAxesInSpace) {
+  const Projection object{{{.index = 0}, {.index = 1}, {.index = 2}}};
+  const Vector state = {1, 2, 3};
+  const Vector goal = {1, 9, 3};
+  Vector place = {1, 0, 0};
+  ObjectFrame({object, state, goal}, 3).to_world(place);
+  EXPECT_THAT(place, ElementsAre(2, 2, 3));
+}
+
 TEST(Pushing, IsLearnedAndItsPolicyStored) {
   Agent agent(TableTop{.unit = 100, .inertia = 0.3F}.task(), {.threads = 1});
   test::expect_learns(agent, 9000);
