@@ -318,7 +318,7 @@ def test_progress_goes_to_standard_error_unless_silenced(capfd):
     HAC("point-maze").train(10**9, target_success=None, max_seconds=1.5)
     printed = capfd.readouterr()
     assert printed.out == ""
-    assert "steps/s" in printed.err
+    assert "steps, success" in printed.err
 
 
 def test_hiro_gives_a_policy():

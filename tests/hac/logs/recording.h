@@ -27,7 +27,8 @@ struct Recording {
 
   // In a plane, by steps of about 0.1. The episode is not ended.
   void walk(const Vector& from, const Vector& to) {
-    const int steps = static_cast<int>(std::hypot(to[0] - from[0], to[1] - from[1]) * 10 + 0.5F);
+    const int steps =
+        static_cast<int>(std::lround(std::hypot(to[0] - from[0], to[1] - from[1]) * 10));
     const Vector step{(to[0] - from[0]) / steps, (to[1] - from[1]) / steps};
     for (int i = 0; i <= steps; ++i) {
       add({from[0] + i * step[0], from[1] + i * step[1]}, {10 * step[0], 10 * step[1]});
