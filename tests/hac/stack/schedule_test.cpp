@@ -16,7 +16,8 @@ class Scheduling : public testing::Test {
     return schedule_.take(1);
   }
 
-  Plan plan_{.settings = {.updates_per_step = 0.25,
+  Plan plan_{.options = {.lanes = 1},
+             .settings = {.updates_per_step = 0.25,
                           .lower_updates = 1,
                           .eager_steps = 0,
                           .thinning_steps = kNever},
