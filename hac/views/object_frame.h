@@ -8,8 +8,8 @@
 namespace hindsight::hac {
 
 // Places as seen from an object. In a plane the frame faces the goal, so a push looks the same in
-// every direction. In space it keeps the world's axes: an object that is held at its goal would spin
-// the frame, and a grip does not turn with it.
+// every direction. In space it keeps the world's axes: an object that is held at its goal would
+// spin the frame, and a grip does not turn with it.
 class ObjectFrame {
  public:
   // The sight's goal is one for the object, and it must outlive the frame. Its first `axes`
