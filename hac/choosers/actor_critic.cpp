@@ -50,6 +50,15 @@ float higher(float a, float b) { return a > b || std::isnan(a) ? a : b; }
 
 }  // namespace
 
+ActorCritic::Batch ActorCritic::Batch::of(std::size_t size, int input_size, int action_size) {
+  return {.inputs = nn::Floats(size * input_size),
+          .actions = nn::Floats(size * action_size),
+          .rewards = nn::Floats(size),
+          .discounts = nn::Floats(size),
+          .next_inputs = nn::Floats(size * input_size),
+          .examples = nn::Floats(size)};
+}
+
 ActorCritic::ActorCritic(const Settings& settings, Random& random)
     : settings_(checked(settings)),
       actor_(make_actor(settings, random), settings.actor_rate, settings),
@@ -57,12 +66,7 @@ ActorCritic::ActorCritic(const Settings& settings, Random& random)
   settings_.action_scale.resize(settings.action_size, 1);
   if (settings.cross_entropy) settings_.huber_limit = std::numeric_limits<float>::infinity();
   const std::size_t size = settings.batch_size;
-  batch_ = {.inputs = nn::Floats(size * settings.input_size),
-            .actions = nn::Floats(size * settings.action_size),
-            .rewards = nn::Floats(size),
-            .discounts = nn::Floats(size),
-            .next_inputs = nn::Floats(size * settings.input_size),
-            .examples = nn::Floats(size)};
+  batch_ = Batch::of(size, settings.input_size, settings.action_size);
   if (settings.twin_critic) {
     twin_.emplace(make_critic(settings, random), settings.critic_rate, settings);
     batch_.next_noise = nn::Floats(size * settings.action_size);

@@ -50,6 +50,9 @@ class ActorCritic {
     nn::Floats examples;     // (batch_size): 1 where the actor should follow the action, else 0
     float cloning = 0;       // the weight of that against Q; at 1 the critic has no part
 
+    // Of zeros, with no room for `next_noise`.
+    static Batch of(std::size_t size, int input_size, int action_size);
+
     std::span<float> column(nn::Floats& field, std::size_t index) const {
       const std::size_t rows = field.size() / rewards.size();
       return std::span(field).subspan(index * rows, rows);

@@ -72,8 +72,8 @@ std::unique_ptr<Actor> NetworkChooser::actor() const {
 }
 
 void NetworkChooser::update(int count) {
-  for (int done = 0; done < count && sampler_->ready(sampler_->usable(seat_.replays)); ++done)
-    update_once();
+  const std::span<const Replay> stores = sampler_->usable(seat_.replays);
+  for (int done = 0; done < count && sampler_->ready(stores); ++done) update_once(stores);
   average_actor_.move_toward(networks_.actor(), *seat_.plan.settings.actor_averaging);
 }
 
@@ -85,8 +85,8 @@ float NetworkChooser::cloning() const {
   return weight / (1 + (1 - weight) * steps / kStepsToHalveCloning);
 }
 
-void NetworkChooser::update_once() {
-  sampler_->fill(sampler_->usable(seat_.replays), random_, networks_.batch());
+void NetworkChooser::update_once(std::span<const Replay> stores) {
+  sampler_->fill(stores, random_, networks_.batch());
   networks_.batch().cloning = cloning();
   for (float& noise : networks_.batch().next_noise) {
     noise = std::clamp(kTargetNoise * random_.normal(), -kTargetNoiseLimit, kTargetNoiseLimit);

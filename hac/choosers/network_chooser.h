@@ -45,7 +45,7 @@ class alignas(nn::kCacheLine) NetworkChooser final : public Chooser {
   };
 
   float cloning() const;
-  void update_once();
+  void update_once(std::span<const Replay> stores);
 
   Seat seat_;
   std::unique_ptr<Sampler> sampler_;

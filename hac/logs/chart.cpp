@@ -15,8 +15,6 @@ using hierq::StateGraph;
 using Parts = boost::disjoint_sets_with_storage<>;
 
 constexpr int kNone = Cells::kNone;
-// A body that stands still must not pull its cell's point to where it stands.
-constexpr float kLeastWeight = 1e-3F;
 
 // A move that was seen n times costs 1 + kDoubt / n times its length, so routes keep to the beaten
 // track. One that was seen only in reverse counts as seen this fraction of a time.
@@ -49,7 +47,7 @@ std::vector<Traffic> follow(Atlas& atlas, std::span<const PastEpisode> episodes,
     int previous = kNone;
     for (int step = 0; step <= steps; ++step) {
       const Place before = std::exchange(place, lattice.of_state(episode.state(step)));
-      const float moved = std::max(lattice.distance(before, place), kLeastWeight);
+      const float moved = lattice.distance(before, place);
       const int next = atlas.visit(place, moved, dated ? steps_before + step : 0, cell);
       if (next == cell) continue;
       if (cell != kNone) atlas.cross(cell, next);
@@ -116,7 +114,7 @@ void halve_divided_cells(Atlas& atlas, std::span<const PastEpisode> episodes) {
     for (const Place& place : divided) {
       const int cell = atlas.cells().find(place);
       if (halvings > 0 && (cell == kNone || atlas.cells().side(cell) * per_side > 1)) continue;
-      atlas.refine(atlas.visit(place, kLeastWeight, /*step=*/0));
+      atlas.refine(atlas.visit(place, /*moved=*/0, /*step=*/0));
     }
   }
 }

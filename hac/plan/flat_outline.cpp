@@ -35,8 +35,11 @@ Outline flat_outline(const Task& task, const Options& options, const Settings& s
 
   outline.defaults = Settings::steady();
   outline.defaults.return_steps = 3;
-  if (task.costly) outline.defaults.hidden_depth = 3;
-  if (!task.costly) outline.defaults.updates_per_step = kUpdatesPerCheapStep;
+  if (task.costly) {
+    outline.defaults.hidden_depth = 3;
+  } else {
+    outline.defaults.updates_per_step = kUpdatesPerCheapStep;
+  }
   if (task.goal.size() + std::ssize(task.action_bounds) > kMostForSmallNetworks) {
     outline.defaults.hidden_width = 256;
   }

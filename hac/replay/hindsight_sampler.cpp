@@ -43,7 +43,7 @@ void HindsightSampler::fill(std::span<const Replay> lanes, Random& random,
     const auto goal = tested && !plan_->settings.relabel_penalties
                           ? replay.goal(level_, stretch.first)
                           : draw_goal(replay, stretch);
-    const bool reached = ends_at(space.levels[level_], replay, stretch, goal, margin);
+    const bool reached = !tested && ends_at(space.levels[level_], replay, stretch, goal, margin);
     const Outcome worth =
         tested ? penalty(valuation)
                : outcome(valuation, reached, replay.terminated(stretch.last), stretch.steps());

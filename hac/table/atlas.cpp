@@ -50,13 +50,15 @@ void Atlas::watch(std::span<const float> state, std::span<const float> next_stat
   }
 }
 
-int Atlas::visit(const Place& place, float weight, std::int64_t step, int likely) {
+int Atlas::visit(const Place& place, float moved, std::int64_t step, int likely) {
+  // A body that stands still must not pull its cell's point to where it stands.
+  constexpr float kLeastWeight = 1e-3F;
   const int cell = likely != kNone && cells_.holds(likely, place) ? likely : number(place);
   if (!cells_.visited(cell)) {
     found_at_[cell] = step;
     suppose_neighbours(cell);
   }
-  cells_.visit(cell, place, weight);
+  cells_.visit(cell, place, std::max(moved, kLeastWeight));
   if (likely != kNone && cells_.mode(likely) != cells_.mode(cell))
     cells_.note_entrance(cell, place);
   return cell;

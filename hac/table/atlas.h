@@ -36,7 +36,8 @@ class Atlas {
   // Each step comes here before its places are visited, since it may bring a new mode.
   void watch(std::span<const float> state, std::span<const float> next_state);
   // Notes that the body was at `place` in `step`, and gives its cell. `likely` is the one before.
-  int visit(const Place& place, float weight, std::int64_t step, int likely = Cells::kNone);
+  // The place counts toward the cell's point by how far the body has just `moved`.
+  int visit(const Place& place, float moved, std::int64_t step, int likely = Cells::kNone);
   // A hindsight action: the body got from one cell to another.
   void cross(int from, int to);
   // Halves a cell, whose parts must then be explored anew. Routes avoid one that is too small.

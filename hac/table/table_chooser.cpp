@@ -27,8 +27,6 @@ constexpr int kMostRetries = 5;
 constexpr double kHopelessShare = 0.5;
 constexpr int kMostGoalMisses = 3;
 constexpr int kStepsToLearnMoves = 3000;
-// A body that stands still must not pull its cell's point to where it stands.
-constexpr float kLeastWeight = 1e-3F;
 
 void follow(double& share, bool happened) { share += (happened - share) / kMemory; }
 
@@ -47,7 +45,7 @@ void TableChooser::act(std::span<const Decision<Vector>> decisions) {
     atlas_->watch(*decision.state, *decision.state);
     const Place place = lattice.of_state(*decision.state);
     const Place goal = lattice.of_goal(*decision.goal);
-    journey.at.cell = atlas_->visit(place, kLeastWeight, tally_.steps, journey.at.cell);
+    journey.at.cell = atlas_->visit(place, /*moved=*/0, tally_.steps, journey.at.cell);
     // While the level below is poor, a miss says more about it than about the way.
     journey.at.practising = random_.chance(kMostPractice * (1 - tally_.competence / kCompetent));
     if (!journey.at.practising && journey.at.done >= std::ssize(journey.route)) {
@@ -127,7 +125,7 @@ void TableChooser::follow_step(Journey& journey, const Record<Vector>& step) {
   Journey::Position& at = journey.at;
   const Place place = lattice.of_state(step.next_state);
   const float moved = lattice.distance(lattice.of_state(step.state), place);
-  const int cell = atlas_->visit(place, std::max(moved, kLeastWeight), tally_.steps, at.cell);
+  const int cell = atlas_->visit(place, moved, tally_.steps, at.cell);
   if (cell == at.cell) return;
 
   bool intended = false;

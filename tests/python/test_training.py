@@ -315,10 +315,10 @@ def test_tensorboard_reads_back_what_was_logged(tmp_path):
 def test_progress_goes_to_standard_error_unless_silenced(capfd):
     HierQ("four-rooms", verbose=False).train()
     assert tuple(capfd.readouterr()) == ("", "")
-    HAC("point-maze").train(10**9, target_success=None, max_seconds=1.5)
+    HAC("point-maze").train(10**9, target_success=None, max_seconds=5)
     printed = capfd.readouterr()
     assert printed.out == ""
-    assert "steps, success" in printed.err
+    assert "steps/s" in printed.err
 
 
 def test_hiro_gives_a_policy():

@@ -27,15 +27,6 @@ nn::Mlp untrained(const Plan& plan, int outputs) {
   return {std::move(sizes), weights};
 }
 
-ActorCritic::Batch empty_batch(std::size_t size, int inputs, int action_size) {
-  return {.inputs = nn::Floats(size * inputs),
-          .actions = nn::Floats(size * action_size),
-          .rewards = nn::Floats(size),
-          .discounts = nn::Floats(size),
-          .next_inputs = nn::Floats(size * inputs),
-          .examples = nn::Floats(size)};
-}
-
 }  // namespace
 
 // The highest of many values is too high by their errors, so with more choices the network is wider
@@ -65,8 +56,8 @@ QChooser::QChooser(const Seat& seat, std::unique_ptr<Sampler> sampler)
       average_(network_),
       adam_(network_, static_cast<float>(*seat.plan.settings.critic_rate)),
       runner_(0, network_, {.uniform_share = *seat.plan.settings.random_actions}),
-      batch_(empty_batch(seat.plan.settings.batch_size, network_.inputs(),
-                         seat.plan.space.action_size())),
+      batch_(ActorCritic::Batch::of(seat.plan.settings.batch_size, network_.inputs(),
+                                    seat.plan.space.action_size())),
       workspace_(network_, seat.plan.settings.batch_size),
       next_actions_(batch_.actions.size()),
       targets_(batch_.rewards.size()),
