@@ -31,6 +31,7 @@ nn::Mlp untrained(const Plan& plan, int outputs) {
 
 // The highest of many values is too high by their errors, so with more choices the network is wider
 // and learns more slowly. Returns are one step long, since a wrong choice undoes a right one.
+// With a third hidden layer, 40 bits take ten times the steps.
 Settings QChooser::defaults(const Task& task, const Settings& usual) {
   if (!task.discrete_actions) return usual;
   const ChoiceRange range = ChoiceRange::within(task.action_bounds);
@@ -38,6 +39,7 @@ Settings QChooser::defaults(const Task& task, const Settings& usual) {
   const double lag = std::clamp(choices / kFewChoices, 1.0, kLongestLag);
   return Settings{.hidden_width = std::clamp<int>(std::bit_ceil(kUnitsPerChoice * choices),
                                                   kNarrowest, kWidest),
+                  .hidden_depth = 2,
                   .critic_rate = 3e-3 / std::sqrt(lag),
                   .tau = 0.2 / lag,
                   .return_steps = 1,

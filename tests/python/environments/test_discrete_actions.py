@@ -49,6 +49,10 @@ def test_bits_are_flipped_by_a_saved_policy(tmp_path):
     assert success_rate(hindsight.load_policy(tmp_path), Switches(), 50) >= 0.9
 
 
+def test_a_q_network_has_two_hidden_layers_also_where_steps_are_dear():
+    assert HAC(Switches, costly=True).options["hidden_depth"] == 2
+
+
 def test_a_run_with_discrete_actions_goes_on_as_if_it_had_not_paused(tmp_path):
     HAC(Switches, threads=2).train(1800, target_success=None, out=tmp_path / "whole")
     HAC(Switches, threads=1).train(1300, target_success=None, out=tmp_path / "parts")
