@@ -27,19 +27,11 @@ nn::Mlp untrained(const Plan& plan, int outputs) {
   return {std::move(sizes), weights};
 }
 
-ActorCritic::Batch empty_batch(std::size_t size, int inputs, int action_size) {
-  return {.inputs = nn::Floats(size * inputs),
-          .actions = nn::Floats(size * action_size),
-          .rewards = nn::Floats(size),
-          .discounts = nn::Floats(size),
-          .next_inputs = nn::Floats(size * inputs),
-          .examples = nn::Floats(size)};
-}
-
 }  // namespace
 
 // The highest of many values is too high by their errors, so with more choices the network is wider
 // and learns more slowly. Returns are one step long, since a wrong choice undoes a right one.
+// With a third hidden layer, 40 bits take ten times the steps.
 Settings QChooser::defaults(const Task& task, const Settings& usual) {
   if (!task.discrete_actions) return usual;
   const ChoiceRange range = ChoiceRange::within(task.action_bounds);
@@ -47,6 +39,7 @@ Settings QChooser::defaults(const Task& task, const Settings& usual) {
   const double lag = std::clamp(choices / kFewChoices, 1.0, kLongestLag);
   return Settings{.hidden_width = std::clamp<int>(std::bit_ceil(kUnitsPerChoice * choices),
                                                   kNarrowest, kWidest),
+                  .hidden_depth = 2,
                   .critic_rate = 3e-3 / std::sqrt(lag),
                   .tau = 0.2 / lag,
                   .return_steps = 1,
@@ -65,8 +58,8 @@ QChooser::QChooser(const Seat& seat, std::unique_ptr<Sampler> sampler)
       average_(network_),
       adam_(network_, static_cast<float>(*seat.plan.settings.critic_rate)),
       runner_(0, network_, {.uniform_share = *seat.plan.settings.random_actions}),
-      batch_(empty_batch(seat.plan.settings.batch_size, network_.inputs(),
-                         seat.plan.space.action_size())),
+      batch_(ActorCritic::Batch::of(seat.plan.settings.batch_size, network_.inputs(),
+                                    seat.plan.space.action_size())),
       workspace_(network_, seat.plan.settings.batch_size),
       next_actions_(batch_.actions.size()),
       targets_(batch_.rewards.size()),
